@@ -1,0 +1,1 @@
+"""Build, inspect and apply sentiment lexicons."""
