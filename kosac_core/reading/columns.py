@@ -11,12 +11,14 @@ from .labels import clean, is_flag, is_heading, is_label_word, is_missing, numbe
 from .names import is_known, role_of
 
 SURE = 3.0
+PROSE = 1.5
+WORDS = -3.0
 
 _MACHINE = re.compile(r"(?i)(https?://|www\.)\S+|\S+@\S+|[\W\d_]*|(?=\S*[\d*_])[!-~]+|[\[{]['\"{].*[\]}]|\S*\*{2,}\S*")
 _DATE = re.compile(r"\d{2,4} ?[-./년] ?\d{1,2} ?[-./월] ?\d{1,2}.{0,20}|\d+ ?(분|시간|일|주|달|개월|년) 전")
 _SPOKEN = re.compile(
     r"[가-힣](요|다|죠|네|음|함|임|듯|는데|지만|어서|아서)(?![가-힣])|[ㄱ-ㅣ]|[!?~]|\.\.|[가-힣a-z]\.$"
-    r"|\b(?:I|it|is|was|not|very|this|but|my|so|too)\b"
+    r"|\b(?:I|it|is|was|not|very|this|but|my|so|too|the|and|you|that)\b"
 )
 _PRODUCT = re.compile(r"(?i)^\[|\d ?(ml|g|kg|l|cm|mm|gb|oz|pack|개입?|매|종|팩|세트|인치)\b|1\+1|무료배송|정품")
 _REPLY = re.compile(
@@ -24,10 +26,6 @@ _REPLY = re.compile(
     r"|thanks?( you)? for|we(?:'re| are) (?:so )?(?:sorry|glad)|we apologi|we appreciate|dear (?:customer|guest)"
 )
 _TEXT_PRIOR = {"text": 3.0, "entry": 1.0, None: 0.0, "title": -1.5, "reply": -3.0}
-_EMOTION = re.compile(
-    "(?i)행복|기쁨|슬픔|분노|공포|놀람|혐오|불안|당황|상처|joy|happy|happiness|sad|sadness|anger|angry|fear|surprise|disgust"
-    "|love"
-)
 
 
 def _share(cells: list[str], test: Callable[[str], object]) -> float:
@@ -35,20 +33,16 @@ def _share(cells: list[str], test: Callable[[str], object]) -> float:
 
 
 def text_score(name: str, sample: list[str]) -> float:
-    """About 3 or more for reviews under any name, and well below for names, codes and replies."""
+    """Above PROSE for reviews under any name. Names and replies score less, and numbers and codes below WORDS."""
     cells = [normalise(cell[:300]).strip() for cell in sample if cell.strip()]
     if not cells:
         return -math.inf
     machine = _share(cells, lambda cell: _MACHINE.fullmatch(cell) or _DATE.fullmatch(cell) or is_label_word(cell))
     length = sum(min(len(cell), 40) for cell in cells) / len(cells) / 40
-    content = (
-        1.5 * length
-        + 2 * _share(cells, _SPOKEN.search)
-        + 2 * len(set(cells)) / len(cells)
-        + 0.5 * _share(cells, lambda cell: " " in cell)
-        - 2 * _share(cells, _PRODUCT.search)
-        - 4 * _share(cells, _REPLY.search)
-    )
+    spoken, variety = _share(cells, _SPOKEN.search), len(set(cells)) / len(cells)
+    bulk = length + 2 * variety + 0.5 * _share(cells, lambda cell: " " in cell)
+    boilerplate = 1.5 * length * (1 - variety) + 2 * _share(cells, _PRODUCT.search) + 4 * _share(cells, _REPLY.search)
+    content = 3 * spoken + (0.4 + 0.6 * spoken) * bulk - boilerplate
     prior = _TEXT_PRIOR.get(role_of(name), -3.0) + 0.75 * (role_of(name) == "text" and is_known(name))
     return content + prior - 8 * machine - 1.5 * (1 - len(cells) / len(sample))
 
@@ -69,7 +63,7 @@ def label_score(name: str, counts: Counter[str], *, alone: bool, named: bool) ->
 
     kinds = len({clean(raw).casefold() for raw in values})
     plain = alone or not named
-    if mostly(lambda raw: polarity_of(raw) or raw.startswith("__label__") or _EMOTION.fullmatch(clean(raw))):
+    if mostly(lambda raw: is_label_word(raw) and not number_of(raw) or raw.startswith("__label__")):
         content = 4.0
     elif mostly(number_of):
         content = _number_score(values, role, plain)
@@ -85,8 +79,8 @@ def label_score(name: str, counts: Counter[str], *, alone: bool, named: bool) ->
         return 0
     prior = {"label": 4.0, "rating": 3.0, "class": 1.0}.get(role or "", 0.0)
     exact = is_known(name) or re.search("(?i)overall|total|전체|종합|총", name)
-    predicted = re.search("(?i)pred|예측", name)
-    score = content + prior + 0.75 * bool(prior and exact) - 2 * bool(predicted) - 2.5 * (kinds == 1 and not alone)
+    derived = re.search("(?i)pred|예측|avg|average|mean|평균", name)
+    score = content + prior + 0.75 * bool(prior and exact) - 2 * bool(derived) - 2.5 * (kinds == 1 and not alone)
     return max(0.1, score - (4 * (1 - total / counts.total()) if total < counts.total() / 2 and not alone else 0))
 
 
@@ -105,7 +99,7 @@ def _number_score(values: dict[str, int], role: str | None, plain: bool) -> floa
     whole = all(value.is_integer() for value in tally)
     if role in ("label", "rating"):
         return 2.0 if whole or len(tally) <= 20 else 1.0
-    serial = whole and len(tally) == total > 2 and (high - low == total - 1 or total > 10)
+    serial = whole and len(tally) == total > 2 and (high - low == total - 1 and role != "class" or total > 10)
     like_counts = low == 0 and high > 2 and tally[0] == max(tally.values()) and tally[high] < tally[0] / 5
     if serial or like_counts or (high > 10 and any(value % 10 for value in tally)):
         return 0.5 if role == "class" and not serial else 0

@@ -41,17 +41,20 @@ def _clean_texts(cells: pd.Series) -> pd.Series:
     return cells.str.strip()
 
 
-def _reason(raw: str, layout: Layout) -> str:
-    if is_missing(raw):
-        return NO_LABEL
-    if is_heading(raw, layout.label_column or ""):
-        return HEADER
-    if layout.is_rating and (number := number_of(raw)):
-        used = [other.value for value, label in layout.mapping.items() if label and (other := number_of(value))]
-        above = [value for value in used if value > number.value]
-        if used and number.value >= 0 and (above or number.value < 2 * max(used)) or not used:
-            return MIDDLE
-    return UNUSED
+def _reasons(values: list[str], layout: Layout) -> list[str]:
+    """Why a row with each of these label values would be left out."""
+    used = [number.value for raw, label in layout.mapping.items() if label and (number := number_of(raw))]
+    low, high = min([0, *used]), 2 * max([2, *used])
+
+    def reason(raw: str) -> str:
+        if is_missing(raw):
+            return NO_LABEL
+        if is_heading(raw, layout.label_column or ""):
+            return HEADER
+        number = number_of(raw)
+        return MIDDLE if layout.is_rating and number and low <= number.value <= high else UNUSED
+
+    return [reason(raw) for raw in values]
 
 
 def check_layout(table: Table, layout: Layout) -> str:
@@ -87,7 +90,7 @@ def sort_rows(table: Table, layout: Layout, language: str | None, first_row: int
     used &= (lengths > 0) & (lengths <= limits.TEXT_CHARS)
 
     out = np.flatnonzero(~used)
-    why = np.array([UNUSED if name else _reason(value, layout) for value, name in zip(values, names, strict=True)])
+    why = np.array(_reasons(values.tolist(), layout))
     reasons = np.select([lengths[out] == 0, lengths[out] > limits.TEXT_CHARS], [NO_TEXT, TOO_LONG], why[codes[out]])
     columns = [out + first_row, cells.array[out], raw.array[out], pd.array(reasons, dtype="str")]
     left_out = pd.DataFrame(dict(zip(LEFT_OUT_COLUMNS, columns, strict=True)))
@@ -118,10 +121,15 @@ def make_corpus(table: Table, layout: Layout, *, language: str | None = None) ->
 
 
 def settle(
-    layout: Layout, counts: Counter[str], labels: Mapping[str, str | None] | None, neutral: bool, scale: int | None
+    table: Table,
+    layout: Layout,
+    counts: Counter[str],
+    labels: Mapping[str, str | None] | None,
+    neutral: bool,
+    scale: int | None,
 ) -> Layout:
     """Add the labels, the user's own over the guessed ones, and refuse to go on while a question is open."""
-    guess = with_labels(layout, counts, neutral=neutral, scale=scale)
+    guess = with_labels(table, layout, counts, neutral=neutral, scale=scale)
     if questions := (layout if labels else guess).questions:
         raise KosacError("{question}", question=questions[0])
     mapping = dict(guess.mapping)
@@ -160,7 +168,7 @@ def read_corpus(
     table = read_tables([source] if isinstance(source, str | Path | Upload) else source, sheet=sheet, header=header)
     layout = guess_columns(table, text_column, label_column)
     counts = count_values(table.frame[check_layout(table, layout)])
-    return make_corpus(table, settle(layout, counts, labels, neutral, scale), language=language)
+    return make_corpus(table, settle(table, layout, counts, labels, neutral, scale), language=language)
 
 
 def advice(corpus: Corpus) -> list[Message]:

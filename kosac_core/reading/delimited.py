@@ -8,25 +8,14 @@ from itertools import chain, islice
 from pathlib import PurePath
 
 from ..messages import Message
+from .headers import HEAD_ROWS, TITLE_ROWS, column_tests, find_header, is_named
 from .quoting import Dialect
-from .table import (
-    HEAD_ROWS,
-    PIECE_ROWS,
-    TITLE_ROWS,
-    Row,
-    Table,
-    check_size,
-    column_names,
-    column_tests,
-    filled,
-    find_header,
-    is_named,
-    skipped_notes,
-    to_frame,
-)
+from .table import PIECE_ROWS, Row, Table, check_size, column_names, filled, skipped_notes, to_frame
 
 NO_SEPARATOR = "\ud800"  # No decoded text holds a lone surrogate.
 PIECE_CHARS = 8_000_000
+_FENCE = re.compile(r"```\w*\s*")
+_THOUSANDS = re.compile(r"(?<=\d),\d{3}(?=[^\d\s]|\s+\S)")
 
 
 def _head(dialect: Dialect, lines: list[str]) -> list[Row]:
@@ -54,11 +43,13 @@ def _try(separator: str, lines: list[str], name: str) -> tuple[float, Dialect]:
     regular = widths[width] / len(split)
     if not named:
         prose = any(cell.startswith(" ") for row in split for cell in row[1:]) or regular < 0.9 or start > 0
-        doubtful = separator != "\t" and (not tests and prose or len(split) <= start and len(split) < 3)
-        if share < 0.6 or doubtful:
+        loose = not tests and (prose or name.lower().endswith(".txt"))
+        thousands = separator == "," and not any("," in _THOUSANDS.sub("", line) for line in lines)
+        if share < 0.6 or len(split) <= min(start, 2) or thousands or (loose and separator != "\t"):
             return 0, Dialect(separator)
     score = share + regular + bool(tests) + 2 * bool(named) + (separator == "\t") + 0.1 * (start == 0)
-    return score, Dialect(separator, width, tests)
+    dense = {at: test for at, test in tests.items() if len(filled(row[at] for row in sample)) >= 0.9 * len(sample)}
+    return score, Dialect(separator, width, dense or tests)
 
 
 def _numbered(rows: list[Row]) -> bool:
@@ -110,7 +101,7 @@ def read_delimited(lines: Iterator[str], name: str, header: bool | None, *, from
     room = 500_000
     while room > 0 and len(first) < 3 * HEAD_ROWS and (line := next(lines, "")):
         room -= len(line)
-        first += [line] if first or line.strip() else []
+        first += [line] if first or line.strip() and not _FENCE.fullmatch(line) else []
     hint = re.fullmatch(r'"?sep=([^\w\s"])"?[,;]*\s*|"?sep=(\t)"?\s*', first[0]) if first else None
     first = first[bool(hint) :]
     dialect = _sniff(first, name, hint[1] or hint[2] if hint else "\t,;|", from_excel)
@@ -118,7 +109,7 @@ def read_delimited(lines: Iterator[str], name: str, header: bool | None, *, from
     check_size(name, 0, width)
 
     head = _head(dialect, first)
-    titles, has_header = find_header(head, header)
+    titles, has_header = find_header(head, False if dialect.separator == " " else header)
     named = head[titles] if has_header else None
     body = head[titles + has_header :]
     if named and len(named) == width - 1 and _numbered(body):

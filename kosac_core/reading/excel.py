@@ -11,11 +11,12 @@ from typing import Any
 import pandas as pd
 
 from ..messages import KosacError, Message
+from .headers import HEAD_ROWS, find_header, is_named
 from .names import match_name
 from .source import Upload, check_unpacked
-from .table import HEAD_ROWS, Table, check_size, column_names, filled, find_header, is_named, skipped_notes, to_frame
+from .table import Table, check_size, column_names, filled, skipped_notes, to_frame
 
-MAX_CELLS = 40_000_000
+SHEET_CELLS = 40_000_000
 _CELL = re.compile(rb' r="([A-Z]{1,3})(\d{1,9})"[^>/]*>')
 
 
@@ -33,13 +34,7 @@ def _check_archive(upload: Upload) -> None:
                         rows = max(rows, int(found[-1][1]))
                         columns = max(columns, *map(_column_number, {letters for letters, _ in found}))
                     tail = block[-200:]
-            check_size(upload.name, rows, columns)
-            if rows * columns > MAX_CELLS:
-                raise KosacError(
-                    "A sheet of {name} spans more than {limit:,} cells. Copy the texts and labels to a new workbook.",
-                    name=upload.name,
-                    limit=MAX_CELLS,
-                )
+            check_size(upload.name, rows, columns, SHEET_CELLS)
 
 
 def _column_number(letters: bytes) -> int:
@@ -72,7 +67,11 @@ def _choose(book: Any, sheets: list[str], wanted: str | None, name: str) -> str:
     if wanted is None:
         hidden = {sheet.name for sheet in book.sheets_metadata if not str(sheet.visible).endswith(".Visible")}
         shown = [sheet for sheet in sheets if sheet not in hidden] or sheets
-        return shown[0] if len(shown) == 1 else max(shown, key=lambda sheet: _promise(book.get_sheet_by_name(sheet)))
+        return (
+            shown[0]
+            if len(shown) == 1
+            else max(shown, key=lambda sheet: _promise(book.get_sheet_by_name(sheet, load_merged_cells=False)))
+        )
     if found := match_name(wanted, sheets):
         return found
     raise KosacError(
@@ -89,7 +88,7 @@ def _load(upload: Upload, wanted: str | None) -> tuple[list[str], str, list[list
         book = CalamineWorkbook.from_filelike(io.BytesIO(upload.data))
         sheets = [sheet.name for sheet in book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
         name = _choose(book, sheets, wanted, upload.name)
-        sheet = book.get_sheet_by_name(name)
+        sheet = book.get_sheet_by_name(name, load_merged_cells=False)
         check_size(upload.name, sheet.height - 1, sheet.width)
         return sheets, name, sheet.to_python() if sheet.start else []
     except (CalamineError, zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError, ValueError):

@@ -50,7 +50,7 @@ def read_text(
     try:
         if is_json_lines(first) or name.lower().endswith((".jsonl", ".ndjson")) and start.lstrip().startswith("{"):
             yield from read_json_lines(_lines(text, name), name)
-        elif _JSON.match(start) or name.lower().endswith(".json") and start.lstrip().startswith(("{", "[")):
+        elif _JSON.match(start) or name.lower().endswith(".json") and start.strip():
             yield whole() if whole else read_json(text.read(), name, header)
         else:
             yield from read_delimited(_lines(text, name), name, header, from_excel=encoding == "utf_16")
@@ -89,7 +89,7 @@ def read_table(source: Source, *, sheet: str | None = None, header: bool | None 
     for table in pieces:
         tables.append(table)
         rows += len(table.frame)
-        check_size(name, rows, 0)
+        check_size(name, rows, table.frame.shape[1])
     if not rows:
         raise no_rows(name)
     typed = [table.typed for table in tables if table.typed is not None]

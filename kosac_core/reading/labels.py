@@ -28,12 +28,16 @@ _LOOSE = _FLAGS | _words(
 )
 _MISSING = {"", "na", "n/a", "#n/a", "nan", "null", "<na>", "-", "?", ".", "#value!", "#ref!", "#div/0!"}
 _DEGREE = re.compile(r"^(very|somewhat|slightly|strongly|extremely|매우|아주|약간|다소|대체로)")
-_NUMBER = r"[-+]?(?:\d{1,9}(?:[.,]\d+)?|\.\d+)"
+_NUMBER = r"[-+]?(?:\d{1,9}(?:[.,]\d+)?|\.\d+)(?:e[-+]?\d\d?)?"
 _RATING = re.compile(
     rf"(?P<before>(?:별점|평점|점수|별|rated|rating|[★⭐])[\s:]*)?"
     r"(?:(?:총 ?)?(?P<of>\d{1,3}) ?[점개] ?(?:만점에|만점 중|중에?) ?)?"
     rf"(?P<value>{_NUMBER}) ?(?P<unit>점|개|%|stars?|points?|[★⭐])?"
     rf"(?: ?(?:/|out of|of) ?(?P<top>\d{{1,3}})(?:\.0)? ?(?:점|stars?)?)?"
+)
+_EMOTION = re.compile(
+    "(?i)행복|기쁨|슬픔|분노|공포|놀람|혐오|불안|당황|상처|joy|happy|happiness|sad|sadness|anger|angry|fear|surprise|disgust"
+    "|love"
 )
 _FASTTEXT = "__label__"
 _REVERSED = re.compile("neg|bad|hate|toxic|spam|abus|complain|악플|악성|혐오|욕설|불만|(?<!긍)(?<!긍정)부정")
@@ -90,7 +94,11 @@ def is_label_word(raw: str) -> bool:
     if len(raw) > 40:
         return False
     number = number_of(raw)
-    return number.marked if number else raw.startswith(_FASTTEXT) or bool(polarity_of(raw) or is_flag(raw))
+    return (
+        number.marked
+        if number
+        else raw.startswith(_FASTTEXT) or bool(polarity_of(raw) or _EMOTION.fullmatch(clean(raw)))
+    )
 
 
 def label_from_name(stem: str) -> str:
@@ -150,15 +158,15 @@ def _map_numbers(
     values, role = set(tally), role_of(column)
     marked = any(number.marked for number in numbers.values())
     if scale is None and not marked:
-        if values <= {-1, 0, 1}:
+        if _are_polar(tally):
             names = {-1.0: NEG, 0.0: NEU if -1 in values else NEG, 1.0: POS}
-            rare = len(values) == 3 and tally[-1] < 0.02 * tally.total()
+            rare = values >= set(names) and tally[-1] < 0.02 * tally.total()
             question = Message(
                 "In the column {column}, the rare value -1 may mean negative or unlabelled. "
                 "Confirm the labels for -1, 0 and 1.",
                 column=column,
             )
-            return Labelling({raw: names[number.value] for raw, number in numbers.items()}, [question] * rare)
+            return Labelling({raw: names.get(number.value) for raw, number in numbers.items()}, [question] * rare)
         if _are_codes(values, role) or any(raw.lstrip().startswith(_FASTTEXT) for raw in numbers):
             return Labelling({raw: f"{number.value:.12g}" for raw, number in numbers.items()}, [])
 
@@ -180,7 +188,20 @@ def _map_numbers(
         high=high,
         top=top,
     )
-    return Labelling(mapping, [question] * (not stated and not starred and not 0.7 * top < high <= top), True)
+    upper = sum(count for value, count in tally.items() if value > top / 2)
+    clear = 0.7 * top < high <= top and (top <= 5 or upper > _slips(tally, 0.05))
+    return Labelling(mapping, [question] * (not stated and not starred and not clear), True)
+
+
+def _slips(tally: Counter[float], share: float) -> float:
+    """How many rows may hold a total or a typing slip."""
+    return max(tally.total() >= 8, share * tally.total())
+
+
+def _are_polar(tally: Counter[float]) -> bool:
+    others = [value for value in tally if value not in (-1, 0, 1)]
+    slips = sum(tally[value] for value in others)
+    return not others or (min(tally) <= 0 and not {-2, 2} & set(others) and slips <= _slips(tally, 0.001))
 
 
 def _are_codes(values: set[float], role: str | None) -> bool:
@@ -202,7 +223,7 @@ def _range(tally: Counter[float]) -> tuple[float, float]:
     for top in (5, 10, 100):
         inside = [value for value in tally if 0 <= value <= top]
         near = any(top < value <= 2 * top for value in tally)
-        if not near and sum(tally[value] for value in inside) >= 0.95 * tally.total():
+        if not near and sum(tally[value] for value in inside) >= tally.total() - _slips(tally, 0.05):
             return min(inside), max(inside)
     return min(tally), max(tally)
 

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from ..messages import KosacError, Message
-from .columns import SURE, label_score, text_score
+from .columns import PROSE, SURE, WORDS, label_score, text_score
 from .labels import map_labels
 from .names import match_name, role_of
 from .table import Table
@@ -66,7 +66,9 @@ def _guess_text(table: Table, taken: str | None) -> tuple[str, list[Message]]:
     if not scores:
         raise KosacError("The texts and the labels must be in different columns.")
     best = _distinct(frame, _leaders(scores))
-    if len(best) == 1 and (scores[best[0]] > -3 or len(scores) == 1 or role_of(best[0]) == "text"):
+    rivals = [name for name in scores if name != best[0] and (scores[name] > WORDS or role_of(name) == "text")]
+    sure = scores[best[0]] >= PROSE or (scores[best[0]] > WORDS and not rivals) or len(scores) == 1
+    if len(best) == 1 and (sure or role_of(best[0]) in ("text", "entry")):
         return best[0], []
     choices = best if len(best) > 1 else list(scores)
     return best[0], [
@@ -130,9 +132,13 @@ def guess_columns(table: Table, text_column: str | None, label_column: str | Non
     return Layout(text, label, {}, questions)
 
 
-def with_labels(layout: Layout, counts: Counter[str], *, neutral: bool, scale: int | None) -> Layout:
+def with_labels(table: Table, layout: Layout, counts: Counter[str], *, neutral: bool, scale: int | None) -> Layout:
     found = map_labels(counts, layout.label_column or "", neutral=neutral, scale=scale)
     questions = layout.questions + found.questions
+    if table.mixed_scales and found.is_rating and scale is None:
+        questions.append(
+            Message("The files seem to use different rating scales. Read them separately, or set the scale they share.")
+        )
     return Layout(layout.text_column, layout.label_column, found.mapping, questions, found.is_rating)
 
 
@@ -149,4 +155,4 @@ def guess_layout(
     layout = guess_columns(table, text_column, label_column, labelled=labelled)
     if layout.label_column is None:
         return layout
-    return with_labels(layout, count_values(table.frame[layout.label_column]), neutral=neutral, scale=scale)
+    return with_labels(table, layout, count_values(table.frame[layout.label_column]), neutral=neutral, scale=scale)

@@ -33,18 +33,31 @@ def _renames(table: Table, layout: Layout, first: Table, model: Layout) -> dict[
 
 
 def read_tables(sources: Sequence[Source], *, sheet: str | None = None, header: bool | None = None) -> Table:
-    """The files' rows one after another. Of several files without a label column, each is a label."""
+    """The files' rows one after another. Of several files without a label column, each is a label.
+
+    A workbook with sheets named after polar labels is read as one file to a sheet.
+    """
     if not sources:
         raise KosacError("Choose at least one file.")
-    if len(sources) == 1:
-        return read_table(sources[0], sheet=sheet, header=header)
-    names = [unpacked_name(source) for source in sources]
     tables: list[Table] = []
-    for name, source in zip(names, sources, strict=True):
+    for source in sources:
         tables.append(read_table(source, sheet=sheet, header=header))
-        check_size(name, sum(len(table.frame) for table in tables), 0)
+        check_size(unpacked_name(source), sum(len(table.frame) for table in tables), 0)
+    if len(tables) > 1:
+        names = [unpacked_name(source) for source in sources]
+        return _join(tables, names, _file_labels(names))
+    book = tables[0]
+    sheets = [name for name in book.sheets if polarity_of(label_from_name(name))]
+    if sheet is not None or len(sheets) < 2 or book.sheet not in sheets:
+        return book
+    tables = [replace(read_table(sources[0], sheet=name, header=header), notes=[]) for name in sheets]
+    joined = _join(tables, sheets, [label_from_name(name) for name in sheets])
+    note = Message("Read these sheets together: {sheets}.", sheets=", ".join(sheets))
+    return replace(joined, name=book.name, sheets=book.sheets, notes=[note, *joined.notes])
+
+
+def _join(tables: list[Table], names: list[str], labels: list[str]) -> Table:
     layouts = [guess_layout(table) for table in tables]
-    labels = _file_labels(names)
     polar = all(polarity_of(label, loose=True) for label in labels)
     has_labels = [
         layout.label_column is not None and not (polar and layout.questions and not layout.is_rating)
@@ -68,11 +81,10 @@ def read_tables(sources: Sequence[Source], *, sheet: str | None = None, header: 
     if not all(has_labels):
         frames = [frame.rename(columns={"label": "label (2)"}) for frame in frames]
         frames = [frame.assign(label=label) for frame, label in zip(frames, labels, strict=True)]
-        notes.append(Message("The files have no label column, so each file's name is its label."))
-    elif _scales_differ(layouts) and not polar:
-        notes.append(Message("The files seem to use different labels or rating scales. Check how each value is read."))
+        notes.append(Message("There is no label column, so the name of each file or sheet is its label."))
     name = "+".join(table.name for table in tables[:3])
-    return replace(tables[0], frame=stack(frames), name=name, sheets=[], sheet=None, notes=notes, typed=None)
+    mixed = _scales_differ(layouts) and not polar
+    return Table(stack(frames), name, tables[0].has_header, notes=notes, mixed_scales=mixed)
 
 
 def _scales_differ(layouts: list[Layout]) -> bool:

@@ -7,10 +7,12 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from .. import limits
-from .table import Row, Test
+from .headers import Test
+from .table import Row
 
 _INSIDE = r'(?:[^"]++|"")*+'
 _UNCLOSED = re.compile(_INSIDE)
+_ENDS_IN_AMOUNT = re.compile(r"\d,\d{3}\r?\n")
 
 
 @dataclass
@@ -28,7 +30,7 @@ class Dialect:
         end = re.escape(self.separator)
         return (
             re.compile(rf' *+"({_INSIDE})" *+{end}|([^{end}]*+){end}'),
-            re.compile(rf'(?: *+"{_INSIDE}" *+{end}|(?! *"{_INSIDE}\Z)[^{end}]*+{end})*+ *+"{_INSIDE}'),
+            re.compile(rf'(?: *+"{_INSIDE}" *+{end}|(?! *"{_INSIDE}(?:"\s*)?\Z)[^{end}]*+{end})*+ *+"{_INSIDE}'),
             re.compile(rf'{_INSIDE}" *+(?:{end}|[\r\n]*\Z)'),
         )
 
@@ -74,6 +76,8 @@ class Dialect:
 
     def _swallows(self, record: list[str]) -> bool:
         if self.width < 2 or not (self.tests or self.separator == "\t"):
+            return False
+        if self.separator == "," and _ENDS_IN_AMOUNT.search(record[0]):
             return False
         own = [self.fits(self.split(line)) for line in record if line.strip()]
         return all(own) or (own[0] and own[-1] and sum(own) > len(own) / 2) or sum(own) >= max(4, 0.8 * len(own))

@@ -8,34 +8,19 @@ from typing import Any
 
 from ..messages import KosacError
 from ..text import printable
+from .headers import HEAD_ROWS, find_header, is_named
 from .labels import polarity_of
 from .names import unique
-from .table import (
-    HEAD_ROWS,
-    PIECE_ROWS,
-    Table,
-    check_size,
-    column_names,
-    filled,
-    find_header,
-    is_named,
-    skipped_notes,
-    to_frame,
-)
+from .table import PIECE_ROWS, Table, check_size, column_names, filled, skipped_notes, to_frame
 
-
-class _Number(str):
-    __slots__ = ()
-
-
-_parse = json.JSONDecoder(parse_float=_Number, parse_int=_Number, parse_constant=lambda _: None, strict=False).decode
+_parse = json.JSONDecoder(parse_float=str, parse_int=str, parse_constant=lambda _: None, strict=False).decode
 
 
 def _cell(value: Any) -> str:
     if isinstance(value, str):
         return printable(value) if not value.isascii() else value
-    if isinstance(value, list) and len(value) == 1:
-        return _cell(value[0])
+    if isinstance(value, list):
+        return ", ".join(map(_cell, value))
     return "" if value is None else printable(json.dumps(value, ensure_ascii=False))
 
 
@@ -69,9 +54,9 @@ def _records(data: Any) -> list[Any]:
             return [{"label": label, **_flatten(item)} for label, items in data.items() for item in items]
         if not _holds_records(data) and len(set(map(len, values))) == 1:
             return [dict(zip(data, row, strict=True)) for row in zip(*values, strict=True)]
-        if len(values) > 1 and all(value and isinstance(value[0], dict) for value in values):
-            if all(value[0].keys() == values[0][0].keys() for value in values):
-                return [{"group": group, **_flatten(item)} for group, items in data.items() for item in items]
+        shapes = {tuple(value[0]) if value and isinstance(value[0], dict) else None for value in values}
+        if len(values) > 1 and len(shapes) == 1 and None not in shapes:
+            return [{"group": group, **_flatten(item)} for group, items in data.items() for item in items]
     if _holds_records(data):
         return max((_records(value) for value in values if _holds_records(value)), key=len)
     if all(isinstance(value, dict) for value in values):
@@ -89,7 +74,7 @@ def _table(records: list[Any], name: str, header: bool | None, keys: dict[str, N
     stem = PurePath(name).stem
     if records and not keys and all(isinstance(record, list) for record in records):
         width = max(1, *map(len, records))
-        check_size(name, 0, width)
+        check_size(name, len(records), width)
         rows = [[*map(_cell, record), *[""] * (width - len(record))] for record in records]
         titles, named = find_header(rows[:HEAD_ROWS], header) if all(map(filled, rows[:HEAD_ROWS])) else (0, False)
         frame = to_frame(rows[titles + named :], column_names(rows[titles] if named else None, width))
@@ -98,7 +83,7 @@ def _table(records: list[Any], name: str, header: bool | None, keys: dict[str, N
     for cells in flat:
         if not cells.keys() <= keys.keys():
             keys |= dict.fromkeys(cells)
-            check_size(name, 0, len(keys))
+            check_size(name, len(flat), len(keys))
     columns = list(keys) or ["text"]
     return Table(to_frame([[cells.get(key, "") for key in columns] for cells in flat], unique(columns)), stem)
 

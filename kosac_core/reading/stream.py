@@ -36,6 +36,9 @@ def _pieces(path: Path, sheet: str | None, header: bool | None) -> Iterator[Tabl
                 # End on a whole character.
                 end = b"\n\x00" if sample.startswith(codecs.BOM_UTF16_LE) else b"\n"
                 sample = sample[: max(sample.rfind(end), sample.rfind(end.replace(b"\n", b"\r"))) + len(end)]
+            if len(sample) < 2:
+                yield read_table(path, header=header)
+                return
             yield from read_text(file, sample, name, header, whole=lambda: read_table(path, header=header))
 
 
@@ -76,7 +79,7 @@ def stream_corpus(
     for table in complete():
         counts += count_values(table.frame[column])
         check_values(column, len(counts))
-    settled = settle(layout, counts, labels, neutral, scale)
+    settled = settle(head, layout, counts, labels, neutral, scale)
 
     held: Corpus | None = None
     row = 1
