@@ -114,6 +114,7 @@ def test_unquoted_commas_go_back_into_the_text():
         ["[무료배송] 좋아요", "리뷰 보고 샀어요", "별로;;"],
         ["Great", "Not worth it, really", "I liked this one"],
         ["좋은 내용"],
+        ["재밌어요", "연기, 내용", "지루하다", "음악이 좋고, 배우도 좋다", "최고"],
     ],
 )
 def test_one_text_to_a_line(lines):
@@ -153,6 +154,8 @@ def test_titles_above_the_header(above):
         ("좋아요,\n별로예요,0\n최고예요,1\n", ["1", "2"], 3),
         ("깜짝이야,놀람\n너무 슬퍼요,슬픔\n눈물이 나요,슬픔\n기분 좋다,행복\n정말 기뻐요,행복\n", ["1", "2"], 5),
         (",0,1\n0,좋아요,1\n1,별로,0\n", ["1", "0", "1 (2)"], 2),
+        ("1,review,label\n0,좋아요,1\n1,별로,0\n", ["1", "review", "label"], 2),
+        ("종류,원고\n__label__1,good one\n__label__2,bad one\n", ["종류", "원고"], 2),
         ("text,text,\n좋아요,별로,1\n", ["text", "text (2)", "3"], 1),
         ('"text" "label"\n'.replace(" ", "\t") + "1\t좋다\t1\n2\t싫다\t0\n3\t굿\t1\n", ["1", "text", "label"], 3),
         ("__label__1 good, really good\n__label__0 bad, so bad\n", ["1", "2"], 2),

@@ -55,23 +55,28 @@ def label_score(name: str, counts: Counter[str], *, alone: bool, named: bool) ->
     role = role_of(name)
     values = {raw: count for raw, count in counts.items() if not is_missing(raw) and not is_heading(raw, name)}
     total = sum(values.values())
-    if not total or role in ("count", "other", "reply"):
+    if not total:
         return 0
 
     def mostly(test: Callable[[str], object]) -> bool:
         return sum(count for raw, count in values.items() if test(raw)) >= 0.8 * total
 
+    worded = mostly(lambda raw: polarity_of(raw, loose=True) and not is_flag(raw))
+    if role in ("count", "other", "reply") and not worded:
+        return 0
+    if re.search("(?i)emotion|감정", name) and role == "class":
+        role = "label"
     kinds = len({clean(raw).casefold() for raw in values})
     plain = alone or not named
     if mostly(lambda raw: is_label_word(raw) and not number_of(raw) or raw.startswith("__label__")):
-        content = 4.0
+        content = 4.5
     elif mostly(number_of):
         content = _number_score(values, role, plain)
     elif kinds > limits.LABELS and role != "label" or not mostly(lambda raw: len(raw) <= limits.NAME_CHARS):
         content = 0
     elif mostly(lambda raw: polarity_of(raw, loose=True)):
         content = 3.0 if plain or not mostly(is_flag) else 1.0
-    elif role == "label" or role == "class" and re.search("(?i)emotion|감정|class|클래스", name):
+    elif role == "label" or role == "class" and re.search("(?i)class|클래스", name):
         content = 2.0
     else:
         content = 0 if kinds == 1 or kinds > max(2, total / 2) else 3.0 if alone and (role or not named) else 0.5
@@ -80,7 +85,7 @@ def label_score(name: str, counts: Counter[str], *, alone: bool, named: bool) ->
     prior = {"label": 4.0, "rating": 3.0, "class": 1.0}.get(role or "", 0.0)
     exact = is_known(name) or re.search("(?i)overall|total|전체|종합|총", name)
     derived = re.search("(?i)pred|예측|avg|average|mean|평균", name)
-    score = content + prior + 0.75 * bool(prior and exact) - 2 * bool(derived) - 2.5 * (kinds == 1 and not alone)
+    score = content + prior + 0.75 * bool(prior and exact) - 3 * bool(derived) - 2.5 * (kinds == 1 and not alone)
     return max(0.1, score - (4 * (1 - total / counts.total()) if total < counts.total() / 2 and not alone else 0))
 
 
@@ -94,11 +99,11 @@ def _number_score(values: dict[str, int], role: str | None, plain: bool) -> floa
     total, low, high = tally.total(), min(tally), max(tally)
     if sum(count for value, count in tally.items() if abs(value) <= 100) < 0.9 * total:
         return 0
-    if marked:
+    if marked and role != "rating":
         return 3.5
     whole = all(value.is_integer() for value in tally)
     if role in ("label", "rating"):
-        return 2.0 if whole or len(tally) <= 20 else 1.0
+        return 2.0 if marked or whole or len(tally) <= 20 else 1.0
     serial = whole and len(tally) == total > 2 and (high - low == total - 1 and role != "class" or total > 10)
     like_counts = low == 0 and high > 2 and tally[0] == max(tally.values()) and tally[high] < tally[0] / 5
     if serial or like_counts or (high > 10 and any(value % 10 for value in tally)):
@@ -106,4 +111,8 @@ def _number_score(values: dict[str, int], role: str | None, plain: bool) -> floa
     if len(tally) > 20:
         return 0.5
     familiar = set(tally) <= {-1, 0, 1} or (low > 0 and high in (5, 10, 100))
-    return (3.75 if familiar else 3.0) if plain else (2.0 if familiar or role == "class" else 1.0)
+    if plain:
+        return 3.75 if familiar else 3.0
+    # Counts and quantities thin out towards their top. Ratings do not.
+    starry = familiar and high > 1 and sum(tally[value] for value in tally if value > 0.6 * high) >= total / 4
+    return 3.0 if starry and total >= 10 else 2.0 if familiar or role == "class" else 1.0

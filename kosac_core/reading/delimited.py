@@ -9,6 +9,7 @@ from pathlib import PurePath
 
 from ..messages import Message
 from .headers import HEAD_ROWS, TITLE_ROWS, column_tests, find_header, is_named
+from .names import is_known
 from .quoting import Dialect
 from .table import PIECE_ROWS, Row, Table, check_size, column_names, filled, skipped_notes, to_frame
 
@@ -31,13 +32,18 @@ def _try(separator: str, lines: list[str], name: str) -> tuple[float, Dialect]:
     if not split:
         return 0, Dialect(separator)
     named = next((row for row in split[:TITLE_ROWS] if len(filled(row)) > 1 and is_named(row)), None)
+    if named and not (named is rows[0] and all(map(is_known, named))):
+        below = rows[rows.index(named) + 1 :]
+        named = (
+            named
+            if sum(len(row) >= len(named) for row in below) >= 0.6 * len(below) and (below or start == 0)
+            else None
+        )
     widths = Counter(len(row) for row in split if row is not named)
     width = max(widths, key=lambda width: (widths[width], -width)) if widths else len(split[0])
     if named and not (width == len(named) + 1 and _numbered([row for row in split if row is not named])):
         width = len(named)
-    plain = Dialect(separator, multiline=False)
-    sample = [row for row in split if len(row) == width] if len(split) > 20 else _head(plain, lines)
-    sample = [row for row in sample if len(row) == width and row != named]
+    sample = [row for row in split if len(row) == width and row != named]
     tests = column_tests(sample if named else sample[1:] or sample)
     share = len(split) / (len(rows) - start)
     regular = widths[width] / len(split)

@@ -51,9 +51,9 @@ def is_named(row: Row) -> bool:
     cells = [cell.strip() for cell in filled(row)]
     if cells and cells[0].lower() in ("ngram", "entry"):
         return True
-    if any(len(cell) > 200 or _is_numeric(cell) for cell in cells):
-        return False
     names = list(filter(_is_name, cells))
+    if any(len(cell) > 200 for cell in cells) or any(map(_is_numeric, cells)) and sum(map(is_known, names)) < 2:
+        return False
     if len(cells) == 1 and names:
         return is_known(names[0]) and role_of(names[0]) in ("text", "entry") or bool(_TEXT_NAME.fullmatch(names[0]))
     if any(map(is_known, names)):

@@ -93,12 +93,10 @@ def is_label_word(raw: str) -> bool:
     """Whether a cell is plainly a label or a rating. A bare number is not."""
     if len(raw) > 40:
         return False
+    if raw.startswith(_FASTTEXT):
+        return True
     number = number_of(raw)
-    return (
-        number.marked
-        if number
-        else raw.startswith(_FASTTEXT) or bool(polarity_of(raw) or _EMOTION.fullmatch(clean(raw)))
-    )
+    return number.marked if number else bool(polarity_of(raw) or _EMOTION.fullmatch(clean(raw)))
 
 
 def label_from_name(stem: str) -> str:

@@ -30,6 +30,7 @@ _WORDS: dict[Role, str] = {
 }
 _ROLES = {role: words.split() for role, words in _WORDS.items()}
 _EXACT = {word: role for role, words in _ROLES.items() for word in words}
+_HEADS: tuple[Role, ...] = ("label", "rating", "text")
 _WHOLE: dict[str, Role] = {"평가": "rating", "추천": "count", "product": "other", "movie": "other", "user": "other"}
 
 
@@ -55,10 +56,19 @@ def _role(name: str) -> Role | None:
     hangul = "".join(word for word in words if not word.isascii())
     if {"label", "sentiment", "emotion"} & set(words) and words[-1] in ("name", "id", "text"):
         return "label"
-    for role, known in _ROLES.items():
-        if any(word in words if word.isascii() else word in hangul for word in known):
-            return role
-    return None
+    if "stars" in words or hangul in ("별개수", "별갯수", "별점수"):
+        return "rating"
+    roles = [
+        role
+        for role, known in _ROLES.items()
+        if any(word in words if word.isascii() else word in hangul for word in known)
+    ]
+    if roles and roles[0] in ("other", "label"):
+        # The last word decides: Reviewer_Score is a rating and 긍정 리뷰 a text.
+        for head in _HEADS:
+            if any(words[-1] == word or not word.isascii() and words[-1].endswith(word) for word in _ROLES[head]):
+                return head
+    return roles[0] if roles else None
 
 
 def role_of(name: str) -> Role | None:
