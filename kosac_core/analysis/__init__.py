@@ -1,0 +1,1 @@
+"""From texts to tokens: the only slow step, done once per corpus."""

@@ -1,0 +1,1 @@
+"""Questions asked of a lexicon and of the texts behind it."""

@@ -1,0 +1,1 @@
+"""From labelled tokens to a lexicon, and how well it does."""

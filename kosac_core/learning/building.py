@@ -1,0 +1,68 @@
+"""From a corpus to a lexicon."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+
+import numpy as np
+
+from ..analysis.analyser import Analyser
+from ..analysis.cache import Examples, analyse
+from ..corpus import Corpus
+from ..lexicon.model import Lexicon
+from ..lexicon.settings import Settings
+from ..messages import N_, KosacError
+from ..progress import Progress, quiet
+from .counting import count
+
+_LETTER_RUNS = {"ko": (1, 2, 3, 4), "en": (3, 4, 5)}
+
+
+def check_labels(labels: Iterable[str]) -> None:
+    names = list(labels)
+    if len(names) < 2:
+        raise KosacError(
+            "Every text has the label {label}. A lexicon learns by comparing labels, so add texts with another one.",
+            label="".join(names),
+        )
+
+
+def check_entries(lexicon: Lexicon) -> Lexicon:
+    if not len(lexicon):
+        raise KosacError("No n-gram passes these settings. Lower min_freq or max.prop, allow more tags, or add texts.")
+    return lexicon
+
+
+def learn(
+    examples: Examples, settings: Settings, *, importance: np.ndarray | None = None, progress: Progress = quiet
+) -> Lexicon:
+    """Count, filter and, if the settings say so, fit. `importance` makes some texts weigh more in the fit."""
+    language = examples.analyser.language
+    settings = settings.resolved(len(examples), language)
+    progress(N_("Counting n-grams"), 0, 1)
+    letters = _LETTER_RUNS[language] if settings.fit and settings.pos_tag == "all" else ()
+    lexicon = count(examples, settings.ngrams, settings.min_freq or 1, letters=letters).filtered(settings)
+    if not settings.fit or not len(lexicon):
+        return lexicon
+    from .fitting import fit
+
+    return fit(lexicon, examples, importance=importance, progress=progress)
+
+
+def build_lexicon(
+    corpus: Corpus,
+    *,
+    ngrams: Iterable[int] = (1, 2, 3),
+    pos_tag: str | Iterable[str] | None = None,
+    min_freq: int | None = None,
+    max_value_threshold: float = 0.0,
+    fit: bool = False,
+    quick: bool = False,
+    words: Iterable[str] = (),
+    progress: Progress = quiet,
+) -> Lexicon:
+    """Learn a lexicon from all of `corpus`. Settings left as None are chosen to suit it."""
+    tags = pos_tag if pos_tag is None or isinstance(pos_tag, str) else ",".join(pos_tag)
+    settings = Settings(tuple(ngrams), min_freq, max_value_threshold, tags, fit)
+    check_labels(corpus.label_counts)
+    examples = analyse(corpus, Analyser(corpus.language, quick, tuple(words)), progress=progress)
+    return check_entries(replace(learn(examples, settings, progress=progress), source=corpus.name))

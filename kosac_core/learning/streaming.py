@@ -1,0 +1,61 @@
+"""Count a corpus that does not fit in memory, piece by piece."""
+
+import tempfile
+from collections.abc import Iterable
+from dataclasses import replace
+from pathlib import Path
+
+import duckdb
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from ..analysis.analyser import Analyser
+from ..analysis.cache import analyse
+from ..corpus import Corpus
+from ..disk import home
+from ..lexicon.model import Lexicon
+from ..lexicon.settings import Settings
+from ..messages import KosacError
+from ..progress import Progress, quiet
+from .building import check_entries, check_labels, learn
+
+
+def build_streaming(
+    pieces: Iterable[Corpus],
+    settings: Settings,
+    *,
+    quick: bool = False,
+    words: tuple[str, ...] = (),
+    progress: Progress = quiet,
+) -> Lexicon:
+    """The lexicon that one build over all the pieces would give. Their counts wait on disk, and DuckDB adds them."""
+    if settings.fit:
+        raise KosacError("Fitting needs the whole corpus in memory. Leave out --fit, or fit on a part of the file.")
+    labels: dict[str, int] = {}
+    hashes, analyser = [], Analyser()
+    home().mkdir(parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory(dir=home(), prefix="counting-") as folder:
+        files = []
+        for number, piece in enumerate(pieces):
+            analyser = Analyser(piece.language, quick, words)
+            counted = learn(
+                analyse(piece, analyser, progress=progress), replace(settings, min_freq=1, max_value_threshold=0)
+            )
+            rows, columns = np.nonzero(counted.counts)
+            codes = np.array([labels.setdefault(label, len(labels)) for label in counted.labels])
+            files.append(str(Path(folder, f"{number}.parquet")))
+            table = {"entry": counted.entries.take(rows), "label": codes[columns], "n": counted.counts[rows, columns]}
+            pq.write_table(pa.table(table), files[-1])
+            hashes.append(piece.hashes)
+        check_labels(labels)
+        settings = settings.resolved(sum(map(len, hashes)), analyser.language)
+        names = tuple(sorted(labels))
+        sums = ", ".join(f"coalesce(sum(n) FILTER (label = {labels[name]}), 0)::BIGINT" for name in names)
+        with duckdb.connect(config={"memory_limit": "1GB", "temp_directory": str(Path(folder, "spill"))}) as db:
+            query = f"SELECT entry, {sums} FROM read_parquet(?) GROUP BY entry HAVING sum(n) >= ? ORDER BY entry"
+            entries, *counts = db.execute(query, [files, settings.min_freq]).to_arrow_table().columns
+    seen = np.sort(pd.unique(np.concatenate(hashes)))
+    whole = Lexicon(entries.combine_chunks(), names, np.column_stack(counts), analyser=analyser, seen=seen)
+    return check_entries(whole.filtered(settings))

@@ -1,0 +1,1 @@
+"""The lexicon, and the operations that make one lexicon from others."""

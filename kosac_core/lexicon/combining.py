@@ -1,0 +1,102 @@
+"""Two or more lexicons together: added, blended or compared."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+
+from ..messages import KosacError
+from .model import Lexicon
+
+
+def _union(lexicons: Sequence[Lexicon]) -> tuple[pa.Array, list[np.ndarray]]:
+    """All the entries, and where each lexicon's rows are among them."""
+    if len({lexicon.language for lexicon in lexicons}) > 1:
+        raise KosacError("These lexicons are in different languages.")
+    coded = pa.concat_arrays([lexicon.entries for lexicon in lexicons]).dictionary_encode()
+    return coded.dictionary, np.split(coded.indices.to_numpy(), np.cumsum([len(each) for each in lexicons])[:-1])
+
+
+def _credit(lexicons: Sequence[Lexicon]) -> str:
+    return " ".join(dict.fromkeys(lexicon.credit for lexicon in lexicons if lexicon.credit))
+
+
+def _seen(lexicons: Sequence[Lexicon]) -> np.ndarray | None:
+    known = [lexicon.seen for lexicon in lexicons if lexicon.seen is not None]
+    return np.sort(pd.unique(np.concatenate(known))) if known else None
+
+
+def add_lexicons(lexicons: Sequence[Lexicon]) -> Lexicon:
+    """Add counts. Parts built with `min_freq` 1 and no `max.prop` filter add up to exactly the whole."""
+    if any(lexicon.weights is not None for lexicon in lexicons):
+        raise KosacError("Only counted lexicons without edits can be added. Blend the others.")
+    if len({lexicon.analyser for lexicon in lexicons}) > 1:
+        raise KosacError("These lexicons differ in language, quick analysis or dictionary, so their counts do not add.")
+    entries, places = _union(lexicons)
+    labels = tuple(sorted({label for lexicon in lexicons for label in lexicon.labels}))
+    counts = np.zeros((len(entries), len(labels)), dtype=np.int64)
+    for lexicon, rows in zip(lexicons, places, strict=True):
+        counts[rows[:, None], [labels.index(label) for label in lexicon.labels]] += lexicon.counts
+    return Lexicon(
+        entries, labels, counts, analyser=lexicons[0].analyser, credit=_credit(lexicons), seen=_seen(lexicons)
+    )
+
+
+def blend(first: Lexicon, second: Lexicon, weight: float = 0.5) -> Lexicon:
+    """Each entry weighs `weight` of its evidence in `first` plus the rest of its evidence in `second`.
+
+    Only the labels that both have are kept. Counts are added, so they still say how often an entry was seen.
+    """
+    if not 0 <= weight <= 1:
+        raise KosacError("A blend's weight must be from 0 to 1.")
+    labels = tuple(label for label in first.labels if label in second.labels)
+    if len(labels) < 2:
+        raise KosacError("These lexicons share fewer than two labels, so they cannot be blended.")
+    parts = [(lexicon, share) for lexicon, share in ((first, weight), (second, 1 - weight)) if share]
+    entries, places = _union([lexicon for lexicon, _ in parts])
+    counts, weights = np.zeros((len(entries), len(labels)), dtype=np.int64), np.zeros((len(entries), len(labels)))
+    bias, pinned = np.zeros(len(labels)), np.zeros(len(entries), dtype=bool)
+    for (lexicon, share), rows in zip(parts, places, strict=True):
+        columns = [lexicon.labels.index(label) for label in labels]
+        shared = replace(lexicon, labels=labels, counts=lexicon.counts[:, columns], raw=False)
+        counts[rows] += shared.counts
+        weights[rows] += share * (shared.evidence if lexicon.weights is None else lexicon.weights[:, columns])
+        bias += 0 if lexicon.bias is None else share * lexicon.bias[columns]
+        pinned[rows] |= False if lexicon.pinned is None else lexicon.pinned
+    main = max(parts, key=lambda part: part[1])[0]
+    words = tuple(dict.fromkeys(first.analyser.words + second.analyser.words))
+    blended = Lexicon(
+        entries,
+        labels,
+        counts,
+        weights,
+        bias,
+        kind="counted" if all(lexicon.kind == "counted" for lexicon, _ in parts) else "blended",
+        analyser=replace(main.analyser, words=words),
+        damped=any(lexicon.damped for lexicon, _ in parts),
+        credit=_credit([first, second]),
+        seen=_seen([first, second]),
+        pinned=pinned if pinned.any() else None,
+    )
+    return blended.take(np.flatnonzero(counts.any(axis=1) | weights.any(axis=1) | pinned))
+
+
+def compare(first: Lexicon, second: Lexicon) -> pd.DataFrame:
+    """Every entry of words in either, with its label, frequency and weight in each; `flips` marks real disagreement."""
+    entries, places = _union([first, second])
+    frame = pd.DataFrame({"entry": pd.Series(entries, dtype="str")})
+    letters, clear = np.zeros(len(entries), dtype=bool), np.zeros(len(entries), dtype=int)
+    for side, lexicon, rows in zip("ab", (first, second), places, strict=True):
+        leaning = np.array(lexicon.labels, dtype=object)[lexicon.evidence.argmax(axis=1)]
+        frame[f"label_{side}"] = pd.Series(leaning, index=rows, dtype="str")
+        frame[f"freq_{side}"] = pd.Series(lexicon.freq, index=rows, dtype="Int64")
+        frame[f"weight_{side}"] = pd.Series(lexicon.weight, index=rows)
+        letters[rows] |= lexicon.keys.letters
+        clear[rows] += (np.ptp(lexicon.evidence, axis=1) > 0.4) & ((lexicon.freq >= 5) | (lexicon.freq == 0))
+    frame["flips"] = (clear == 2) & (frame["label_a"] != frame["label_b"])
+    frame["strength"] = frame[["weight_a", "weight_b"]].abs().min(axis=1) * np.log(
+        frame[["freq_a", "freq_b"]].min(axis=1).astype(float) + 2
+    )
+    return frame[~letters].sort_values("strength", ascending=False).drop(columns="strength")

@@ -1,0 +1,101 @@
+"""64-bit keys that let n-grams in texts be looked up among entries without comparing strings.
+
+The chance that a million texts hold an n-gram whose key belongs to another entry is below one in 100,000.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from ..analysis.spelling import LETTERS, split_entries
+from ..analysis.tokens import Layer, offsets_of
+
+_ODD = np.uint64(0x9E3779B97F4A7C15)
+
+
+def _mix(keys: np.ndarray) -> np.ndarray:
+    mixed = keys * _ODD
+    mixed ^= mixed >> np.uint64(29)
+    return mixed
+
+
+def word_keys(tokens: np.ndarray) -> np.ndarray:
+    return pd.util.hash_array(tokens, categorize=False)
+
+
+def letter_keys(codes: np.ndarray) -> np.ndarray:
+    return _mix(_mix(codes.astype(np.uint64)))
+
+
+def gram_keys(symbols: np.ndarray, longest: int) -> Iterator[tuple[int, np.ndarray]]:
+    """For n from 1 up, the key of the n symbols from each position."""
+    keys = symbols
+    for n in range(1, longest + 1):
+        if n > 1:
+            keys = _mix(keys[:-1])
+            keys += symbols[n - 1 :]
+        yield n, keys
+
+
+def whole_keys(symbols: np.ndarray, offsets: np.ndarray) -> np.ndarray:
+    sizes = np.diff(offsets)
+    whole = np.zeros(len(sizes), dtype=np.uint64)
+    for n, keys in gram_keys(symbols, sizes.max(initial=0)):
+        whole[sizes == n] = keys[offsets[:-1][sizes == n]]
+    return whole
+
+
+@dataclass(frozen=True, eq=False)
+class Keys:
+    """Per entry: its key, its length in tokens or letters, and whether it is a run of letters."""
+
+    keys: np.ndarray
+    sizes: np.ndarray
+    letters: np.ndarray
+
+    @classmethod
+    def of(cls, entries: pa.Array, language: str) -> "Keys":
+        letters = pc.ends_with(entries, LETTERS).to_numpy(zero_copy_only=False)
+        keys, sizes = np.zeros(len(entries), dtype=np.uint64), np.zeros(len(entries), dtype=np.int64)
+        words = split_entries(entries.filter(~letters), language)
+        coded, offsets = words.flatten().dictionary_encode(), words.offsets.to_numpy()
+        symbols = word_keys(coded.dictionary.to_numpy(zero_copy_only=False))[coded.indices.to_numpy()]
+        keys[~letters], sizes[~letters] = whole_keys(symbols, offsets), np.diff(offsets)
+        runs = pc.binary_slice(entries.filter(letters).cast(pa.binary()), 0, -len(LETTERS)).cast(pa.string())
+        codes = np.frombuffer("".join(runs.to_pylist()).encode("utf-32-le"), dtype="<u4")
+        sizes[letters] = pc.utf8_length(runs).to_numpy()
+        keys[letters] = whole_keys(letter_keys(codes), offsets_of(sizes[letters]))
+        return cls(keys, sizes, letters)
+
+    @classmethod
+    def join(cls, parts: list["Keys"]) -> "Keys":
+        return cls(*(np.concatenate([getattr(part, name) for part in parts]) for name in ("keys", "sizes", "letters")))
+
+    def take(self, rows: np.ndarray) -> "Keys":
+        return Keys(self.keys[rows], self.sizes[rows], self.letters[rows])
+
+    @cached_property
+    def _tables(self) -> dict[tuple[bool, int], tuple[pd.Index, np.ndarray]]:
+        tables = {}
+        for kind in np.flatnonzero(np.bincount(2 * self.sizes + self.letters)):
+            rows = np.flatnonzero(2 * self.sizes + self.letters == kind).astype(np.int32)
+            index = pd.Index(self.keys[rows])
+            index.get_indexer(self.keys[:1])  # pandas fills the table on first use, which is not safe across threads
+            tables[bool(kind % 2), int(kind // 2)] = index, rows
+        return tables
+
+    def find(self, layer: Layer, symbols: np.ndarray, *, letters: bool) -> tuple[np.ndarray, ...]:
+        """Start, stop and entry of every occurrence of an entry in `layer`, whose symbols' keys are `symbols`."""
+        found = [np.empty((3, 0), dtype=np.int32)]
+        for n, keys in gram_keys(symbols, max((n for kind, n in self._tables if kind == letters), default=0)):
+            if (letters, n) in self._tables:
+                index, rows = self._tables[letters, n]
+                at = index.get_indexer(pd.Index(keys, copy=False))
+                starts = np.flatnonzero((at >= 0) & layer.fits(n)[: len(keys)])
+                found.append(np.array([starts, starts + n, rows[at[starts]]], dtype=np.int32))
+        return tuple(np.concatenate(found, axis=1))

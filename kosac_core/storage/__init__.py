@@ -1,0 +1,1 @@
+"""Lexicons and corpora on disk: formats, downloads and the workspace."""

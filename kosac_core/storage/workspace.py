@@ -1,0 +1,202 @@
+"""A user's saved corpora and lexicons: one Parquet file each, named after what the user called it."""
+
+import hashlib
+import os
+import shutil
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from functools import lru_cache
+from pathlib import Path
+from typing import Any, Literal
+from urllib.parse import unquote
+
+from filelock import FileLock
+
+from .. import limits
+from ..analysis.cache import cache_folder
+from ..corpus import Corpus
+from ..disk import atomic, folder_bytes, home
+from ..lexicon.model import Lexicon
+from ..messages import KosacError
+from ..text import normalise
+from .catalogue import CORPORA, LEXICONS, named_corpus, named_lexicon
+from .parquet import corpus_bytes, describe, lexicon_bytes, read_lexicon, read_saved_corpus
+
+Shelf = Literal["lexicons", "corpora"]
+NAMED = {"lexicons": LEXICONS, "corpora": CORPORA}
+_PREFIX = "k-"  # keeps a name such as CON or .. from meaning anything to the file system
+_Stamp = tuple[int, int, int]
+_just_saved: dict[tuple[Path, _Stamp], Any] = {}
+
+
+def _stamp(path: Path) -> _Stamp:
+    stat = path.stat()
+    return stat.st_ino, stat.st_mtime_ns, stat.st_size
+
+
+@lru_cache(maxsize=48)
+def _open_small(path: Path, stamp: _Stamp, name: str) -> Any:
+    if (saved := _just_saved.pop((path, stamp), None)) is not None:
+        return saved
+    if path.parent.name == "lexicons":
+        return read_lexicon(path.read_bytes(), name)
+    return read_saved_corpus(path.read_bytes(), name, path.parent.parent / "cache")
+
+
+_open_large = lru_cache(maxsize=5)(_open_small.__wrapped__)
+
+
+def clean_name(name: str) -> str:
+    name = " ".join(normalise(name).split())
+    if not 1 <= len(name) <= limits.NAME_CHARS or len(name.encode()) > 3 * limits.NAME_CHARS:
+        raise KosacError("Give it a name of 1 to {limit} characters.", limit=limits.NAME_CHARS)
+    return name
+
+
+@dataclass(frozen=True)
+class Workspace:
+    """Several processes can share one: changes are made under a file lock, and every write is atomic."""
+
+    root: Path
+    quota: int | None = None
+
+    @classmethod
+    def owner(cls) -> "Workspace":
+        return cls(home())
+
+    @classmethod
+    def visitor(cls, secret: str) -> "Workspace":
+        """A private workspace, which lasts until it has been unused for a day."""
+        root = home() / "visitors" / hashlib.sha256(secret.encode()).hexdigest()[:32]
+        with suppress(FileNotFoundError):
+            os.utime(root)
+        return cls(root, limits.VISITOR_BYTES)
+
+    @property
+    def cache_dir(self) -> Path:
+        return self.root / "cache"
+
+    def _lock(self) -> FileLock:
+        try:
+            self.root.mkdir(parents=True, exist_ok=True)
+        except OSError as error:
+            raise KosacError("The folder for saved work cannot be made ({cause}).", cause=error.strerror) from error
+        return FileLock(self.root / ".lock", is_singleton=True)
+
+    def _path(self, shelf: Shelf, name: str) -> Path:
+        safe = "".join(f"%{ord(letter):02X}" if letter in '%/\\:*?"<>|' else letter for letter in clean_name(name))
+        return self.root / shelf / f"{_PREFIX}{safe}.parquet"
+
+    def names(self, shelf: Shelf) -> list[str]:
+        return sorted(
+            unquote(path.stem.removeprefix(_PREFIX)) for path in (self.root / shelf).glob(f"{_PREFIX}*.parquet")
+        )
+
+    def taken(self, shelf: Shelf, name: str) -> str | None:
+        """The existing name that this one would collide with. Windows does not tell case apart."""
+        wanted = clean_name(name).casefold()
+        return next((other for other in (*NAMED[shelf], *self.names(shelf)) if other.casefold() == wanted), None)
+
+    def free_name(self, shelf: Shelf, wish: str) -> str:
+        stem = wish.encode()[:160].decode(errors="ignore")[: limits.NAME_CHARS - 5].strip() or "untitled"
+        return next(name for n in range(1, 9999) if not self.taken(shelf, name := stem if n == 1 else f"{stem} {n}"))
+
+    def about(self, shelf: Shelf, name: str) -> dict[str, Any]:
+        return describe(self._path(shelf, name), name) or {}
+
+    def _load(self, shelf: Shelf, name: str) -> Any:
+        path = self._path(shelf, name)
+        try:
+            stamp = _stamp(path)
+            return (_open_small if stamp[2] < limits.MB // 2 else _open_large)(path, stamp, name)
+        except FileNotFoundError:
+            raise KosacError("Nothing is saved under the name {name} any more.", name=name) from None
+
+    def lexicon(self, name: str) -> Lexicon:
+        return named_lexicon(name) if name in LEXICONS else self._load("lexicons", name)
+
+    def corpus(self, name: str) -> Corpus:
+        return named_corpus(name) if name in CORPORA else self._load("corpora", name)
+
+    def check_free(self, shelf: Shelf, name: str, *, overwrite: bool = False) -> str:
+        """The name to write under."""
+        other = self.taken(shelf, name)
+        if other in NAMED[shelf]:
+            raise KosacError("{name} is the name of something built in. Choose another name.", name=other)
+        if other and not overwrite:
+            raise KosacError("{name} already exists. Choose another name.", name=other)
+        return other or clean_name(name)
+
+    def _save(self, shelf: Shelf, name: str, item: Any, data: bytes, overwrite: bool) -> str:
+        with self._lock():
+            name = self.check_free(shelf, name, overwrite=overwrite)
+            if self.quota and folder_bytes(self.root) + len(data) > self.quota:
+                raise KosacError(
+                    "Your workspace is full ({limit} MB). Delete something first.", limit=self.quota // limits.MB
+                )
+            path = self._path(shelf, name)
+            for leftover in path.parent.glob(".*.partial"):  # from a process that was killed while it held the lock
+                leftover.unlink()
+            with atomic(path) as file:
+                file.write(data)
+            _just_saved[path, _stamp(path)] = (
+                replace(item, name=name, cache_dir=self.cache_dir) if shelf == "corpora" else item
+            )
+            self._load(shelf, name)
+        return name
+
+    def save_lexicon(self, name: str, lexicon: Lexicon, *, overwrite: bool = False) -> str:
+        return self._save("lexicons", name, lexicon, lexicon_bytes(lexicon), overwrite)
+
+    def save_corpus(self, name: str, corpus: Corpus) -> str:
+        return self._save("corpora", name, corpus, corpus_bytes(corpus), False)
+
+    def keep_corpus(self, name: str, corpus: Corpus) -> str:
+        """Save under a free name, unless the very same corpus is already saved."""
+        for saved in self.names("corpora"):
+            with suppress(KosacError):
+                if self.about("corpora", saved)["labels"] == corpus.label_counts and saved.startswith(clean_name(name)):
+                    other = self.corpus(saved)
+                    if (
+                        other.texts.equals(corpus.texts)
+                        and other.labels.equals(corpus.labels)
+                        and other.language == corpus.language
+                    ):
+                        return saved
+        with self._lock():
+            return self.save_corpus(self.free_name("corpora", name), corpus)
+
+    def change_lexicon(self, name: str, change: Callable[[Lexicon], Lexicon]) -> str:
+        """Save `change` of the latest version. A built-in lexicon is left alone, and the result is a copy."""
+        with self._lock():
+            target = self.free_name("lexicons", f"{name} (edited)") if name in LEXICONS else name
+            return self.save_lexicon(target, change(self.lexicon(name)), overwrite=True)
+
+    def rename(self, shelf: Shelf, old: str, new: str) -> str:
+        with self._lock():
+            if self.taken(shelf, new) != old:
+                self.check_free(shelf, new)
+            if old not in self.names(shelf):
+                raise KosacError("Nothing is saved under the name {name} any more.", name=old)
+            self._path(shelf, old).rename(self._path(shelf, new))
+        return clean_name(new)
+
+    def delete(self, shelf: Shelf, name: str) -> None:
+        """Deleting a corpus also removes its tokens, from which its text could be put together again."""
+        with self._lock():
+            if shelf == "corpora" and name in self.names(shelf):
+                try:
+                    traces = cache_folder(self.corpus(name).texts, self.cache_dir)
+                except KosacError:  # unreadable, so its tokens cannot be told from the others
+                    traces = self.cache_dir
+                shutil.rmtree(traces, ignore_errors=True)
+            self._path(shelf, name).unlink(missing_ok=True)
+
+
+def remove_expired_visitors() -> None:
+    for root in (home() / "visitors").glob("*"):
+        with suppress(FileNotFoundError):
+            if time.time() - root.stat().st_mtime > limits.VISITOR_HOURS * 3600:
+                shutil.rmtree(root, ignore_errors=True)
