@@ -60,6 +60,8 @@ class Job:
             self.ended.set()
 
     def run(self, work: Callable[["Job"], Any]) -> None:
+        if not self.active:  # cancelled while it waited
+            return
         try:
             self.state = "running"
             self.progress(self.stage, 0, 1)
@@ -97,11 +99,15 @@ class Jobs:
                 for other in finished[:-kept]:
                     del self._jobs[other]
             job = self._jobs[key] = Job(heavy, about)
-        self._lanes[heavy].submit(lambda: job.active and job.run(work))
+        self._lanes[heavy].submit(job.run, work)
         return job
 
     def get(self, key: Hashable) -> Job | None:
         return self._jobs.get(key)
+
+    def listed(self) -> list[tuple[Any, Job]]:
+        with self._lock:
+            return list(self._jobs.items())
 
     def forget(self, key: Hashable) -> None:
         with self._lock:

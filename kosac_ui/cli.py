@@ -1,6 +1,7 @@
 """The command line. The core is imported inside each command, which keeps `--help` quick."""
 
 import sys
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -13,7 +14,7 @@ from .console import check_output, counted_pieces, note, progress_bar, show
 app = typer.Typer(add_completion=False, rich_markup_mode=None, pretty_exceptions_enable=False)
 
 File = Annotated[Path, typer.Argument(help="A CSV, TSV, text, Excel, JSON or Parquet file.")]
-Files = Annotated[list[Path], typer.Argument(help="A labelled file, or one file per label.")]
+Files = Annotated[list[Path], typer.Argument(help="A labelled file, one file per label, or a name from the app.")]
 LexiconName = Annotated[str, typer.Argument(help="A lexicon file, a built-in name, or a name saved in the app.")]
 Output = Annotated[Path, typer.Option("--output", "-o", help="The file to write. Its ending chooses the format.")]
 Force = Annotated[bool, typer.Option("--force", help="Replace the output file if it exists.")]
@@ -37,14 +38,20 @@ def _reading(context: typer.Context) -> dict[str, Any]:
     pairs = [pair.rpartition("=") for pair in (context.params["labels"] or "").split(",") if pair]
     if not all(sign for _, sign, _ in pairs):
         raise KosacError("Write --labels as value=NAME pairs, such as 1=NEG,2=,3=POS.")
+    if context.params["language"] not in (None, "ko", "en"):
+        raise KosacError("The language must be ko or en, not {language}.", language=context.params["language"])
     labels = {raw.strip(): name.strip() or None for raw, _, name in pairs}
     return {"labels": labels or None, **{name: context.params[name] for name in _READING}}
 
 
 def _corpus(files: list[Path], options: dict[str, Any]) -> Any:
     from kosac_core.reading import advice, read_corpus
+    from kosac_core.storage.catalogue import CORPORA
+    from kosac_core.storage.workspace import Workspace
 
-    corpus = read_corpus(files, **options)
+    name, workspace = str(files[0]), Workspace.owner()
+    saved = len(files) == 1 and not files[0].exists() and name in (*CORPORA, *workspace.names("corpora"))
+    corpus = workspace.corpus(name) if saved else read_corpus(files, **options)
     note(f"{corpus.name}: {len(corpus):,} rows used, {len(corpus.left_out):,} left out.")
     note(
         *(f"  {rows:,}: {reason}" for reason, rows in corpus.left_out["reason"].value_counts().items()), *advice(corpus)
@@ -165,6 +172,9 @@ def evaluate(
     files: Files,
     scoring: Scoring = "multiscale",
     threshold: Threshold = 0.0,
+    held_out: Annotated[
+        bool, typer.Option("--held-out", help="On its own corpus, test a twin as the app does.")
+    ] = False,
     json: Json = False,
     text_column: TextColumn = None,
     label_column: LabelColumn = None,
@@ -176,11 +186,12 @@ def evaluate(
     language: Language = None,
 ) -> None:
     """Measure a lexicon on a labelled corpus."""
-    from kosac_core.learning import evaluation
+    from kosac_core.learning import evaluation, holdout
 
     loaded, corpus = _lexicon(lexicon), _corpus(files, _reading(context))
     with progress_bar() as progress:
-        result = evaluation.evaluate(loaded, corpus, scoring=scoring, threshold=threshold, progress=progress)
+        measure = holdout.held_out_evaluation if held_out else evaluation.evaluate
+        result = replace(measure(loaded, corpus, scoring=scoring, progress=progress), threshold=threshold)
     note(*result.notes)
     show(result.to_dict(), json)
 
@@ -207,7 +218,7 @@ def sweep(
     from kosac_core.learning.evaluation import FIGURES
     from kosac_core.learning.takeaways import takeaways
 
-    corpus, held = _corpus(files, _reading(context)), test and _corpus([test], _reading(context))
+    corpus, held = _corpus(files, _reading(context)), _corpus([test], _reading(context)) if test else None
     with progress_bar() as progress:
         table = tuning.sweep(corpus, held, scoring=scoring, fit=fit, progress=progress)
     show(table[["knob", "setting", "entries", "rows", *FIGURES]].to_dict("records"), json)
@@ -274,7 +285,9 @@ def rebuild_reviews(output: Output, force: Force = False) -> None:
     """Learn the bundled lexicon again from its public corpora."""
     check_output(output, force, [])
     from kosac_core.learning.bundled import build_reviews
+    from kosac_core.storage.exporting import format_of
 
+    format_of(output)
     with progress_bar() as progress:
         lexicon = build_reviews(progress)
     _save(lexicon, output)
@@ -285,6 +298,6 @@ def main() -> None:
         stream.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
     try:
         app()
-    except KosacError as error:
+    except (KosacError, OSError) as error:
         note(f"Error: {error}")
         sys.exit(1)

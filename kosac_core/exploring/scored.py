@@ -15,16 +15,19 @@ from ..messages import N_, Message
 from ..progress import Progress, quiet
 from ..reading import Table
 from ..scoring.scorer import Scorer, Scores
+from ..storage.sheets import EXCEL_CELL, EXCEL_ROWS
 from ..text import guess_language, normalise
 from .evidence import describe_rows
 
-_YEAR_FIRST = r"^\s*(\d{4}|\d{2}(?=\.))\s*[-./년]?\s*(\d{1,2})\s*[-./월]?\s*(\d{1,2})(?:\D|$)"
+_YEAR_FIRST = r"^\s*(\d{4}|\d{2}(?=\.))\s*[-./년]\s*(\d{1,2})\s*[-./월]\s*(\d{1,2})(?:\D|$)"
+_COMPACT = r"^\s*(\d{4})(\d\d)(\d\d)(\D|$)"
 
 
 def parse_dates(cells: pd.Series) -> pd.Series:
-    """Dates written year first (2025-07-20, 2025.7.20., 25.07.20, 2025년 7월 20일). Others are ambiguous, and missing."""
+    """Dates written year first (2025-07-20, 2025.7.20., 25.07.20, 2025년 7월 20일). Others are left missing."""
     codes, distinct = pd.factorize(cells)
-    parts = pd.Series(distinct, dtype="str").str.extract(_YEAR_FIRST).astype(float)
+    written = pd.Series(distinct, dtype="str").str.replace(_COMPACT, r"\1-\2-\3 ", regex=True)
+    parts = written.str.extract(_YEAR_FIRST).astype(float)
     year = parts[0].where(parts[0] >= 100, parts[0] + 2000)
     days = pd.to_datetime(
         {"year": year.where(year.between(1900, 2100)), "month": parts[1], "day": parts[2]}, errors="coerce"
@@ -63,6 +66,11 @@ class ScoredFile:
         return frame
 
     @cached_property
+    def fits_excel(self) -> bool:
+        longest = max(cells.str.len().max() for _, cells in self.table.frame.items())
+        return bool(len(self.tokens) < EXCEL_ROWS and longest <= EXCEL_CELL)
+
+    @cached_property
     def date_columns(self) -> list[str]:
         head = self.table.frame.drop(columns=self.text_column).iloc[:: max(1, len(self.tokens) // 500)]
         return [str(name) for name, cells in head.items() if parse_dates(cells[cells != ""]).notna().mean() > 0.8]
@@ -82,7 +90,8 @@ class ScoredFile:
         dates = parse_dates(cells)
         days = (dates.max() - dates.min()).days
         unit = "D" if days <= 92 else "M" if days <= 366 * 5 else "Y"
-        return pd.Series(np.datetime_as_string(dates.to_numpy(), unit=unit), dtype="str").mask(dates.isna(), "")  # type: ignore[arg-type]
+        periods = np.datetime_as_string(dates.to_numpy().astype(f"datetime64[{unit}]"))
+        return pd.Series(periods, dtype="str").mask(dates.isna(), "")
 
     def by_group(self, groups: pd.Series) -> pd.DataFrame:
         """Per group, largest first: its rows, how many got each label, and the mean score of those with a match."""

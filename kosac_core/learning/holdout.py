@@ -1,4 +1,4 @@
-"""Honest figures for a lexicon on its own corpus: a twin, built the same way from four fifths, is tested on the rest."""
+"""Honest figures for a lexicon on its own corpus: a twin, built alike from four fifths, is tested on the rest."""
 
 import hashlib
 from collections.abc import Callable
@@ -6,6 +6,7 @@ from contextlib import suppress
 from dataclasses import replace
 
 import numpy as np
+import pandas as pd
 
 from ..analysis.analyser import Analyser
 from ..analysis.cache import Examples, analyse, cache_folder
@@ -69,6 +70,22 @@ def after_edits(evaluation: Evaluation, lexicon: Lexicon) -> Evaluation:
     new, logits, matches = scorer.score(tokens.take(rows)), old.logits.copy(), old.matches.copy()
     logits[rows], matches[rows] = new.logits, new.matches
     return replace(evaluation, scorer=scorer, scores=Scores(old.labels, old.poles, logits, matches))
+
+
+def on_shared_texts(first: Evaluation, second: Evaluation) -> list[Evaluation]:
+    """Both evaluations cut to the texts that both were tested on, so that their figures can be compared."""
+
+    def keys(each: Evaluation) -> np.ndarray:
+        return each.examples.hashes + each.examples.y.astype(np.uint64)
+
+    pair = []
+    for each, other in ((first, second), (second, first)):
+        rows = np.flatnonzero(pd.Index(keys(each)).isin(keys(other)))
+        if not len(rows):
+            raise KosacError("No text of this corpus is a fair test for both lexicons. Choose another corpus.")
+        scores = replace(each.scores, logits=each.scores.logits[rows], matches=each.scores.matches[rows])
+        pair.append(replace(each, examples=each.examples.take(rows), scores=scores))
+    return pair
 
 
 def build_and_test(

@@ -55,7 +55,7 @@ def build_streaming(
         sums = ", ".join(f"coalesce(sum(n) FILTER (label = {labels[name]}), 0)::BIGINT" for name in names)
         with duckdb.connect(config={"memory_limit": "1GB", "temp_directory": str(Path(folder, "spill"))}) as db:
             query = f"SELECT entry, {sums} FROM read_parquet(?) GROUP BY entry HAVING sum(n) >= ? ORDER BY entry"
-            entries, *counts = db.execute(query, [files, settings.min_freq]).to_arrow_table().columns
+            entries, *counts = db.sql(query, params=[files, settings.min_freq]).to_arrow_table().columns
     seen = np.sort(pd.unique(np.concatenate(hashes)))
     whole = Lexicon(entries.combine_chunks(), names, np.column_stack(counts), analyser=analyser, seen=seen)
     return check_entries(whole.filtered(settings))

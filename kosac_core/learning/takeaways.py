@@ -33,7 +33,8 @@ def takeaways(table: pd.DataFrame) -> list[Message]:
     if smallest["entries"] < 0.8 * base["entries"]:
         said.append(
             Message(
-                "For a small lexicon, {row} keeps {share:.0%} of the entries, and accuracy moves by {change:+.1f} points.",
+                "For a small lexicon, {row} keeps {share:.0%} of the entries, "
+                "and accuracy moves by {change:+.1f} points.",
                 row=name(smallest),
                 share=smallest["entries"] / base["entries"],
                 change=points(smallest, "accuracy"),

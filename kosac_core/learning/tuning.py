@@ -1,5 +1,6 @@
 """Try settings against each other: one knob at a time, two at a time, with less data, or all in search of the best."""
 
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict, replace
 from itertools import product
@@ -12,7 +13,7 @@ from .. import limits
 from ..analysis.analyser import Analyser
 from ..analysis.cache import Examples, analyse
 from ..corpus import Corpus
-from ..lexicon.settings import Settings
+from ..lexicon.settings import Settings, parse_numbers
 from ..messages import N_, KosacError
 from ..progress import Progress, quiet
 from ..scoring.scorer import Scorer
@@ -36,6 +37,17 @@ def usual_knobs(texts: int, language: str) -> Knobs:
 
 def show_setting(value: Any) -> str:
     return ",".join(map(str, value)) if isinstance(value, tuple | list) else str(value)
+
+
+def parse_values(knob: str, typed: str) -> list[Any]:
+    """A knob's values as typed with spaces between: `1 1,2`, `3 20`, `0.7 0.8` or `content NNG,VA`."""
+    if knob in ("ngrams", "pos_tag"):
+        parts = re.sub(r"\s*,\s*", ",", typed).split()
+        return list(dict.fromkeys(parts if knob == "pos_tag" else map(parse_numbers, parts)))
+    try:
+        return list(dict.fromkeys(map(int if knob == "min_freq" else float, typed.replace(",", " ").split())))
+    except ValueError:
+        raise KosacError("{text} is not a list of values for {knob}.", text=typed, knob=knob) from None
 
 
 def train_and_test(corpus: Corpus, test: Corpus | None, progress: Progress) -> tuple[Examples, Examples]:
@@ -111,7 +123,11 @@ def grid(
     """Every combination of the given knobs' values."""
     base = Settings(fit=fit).resolved(len(corpus), corpus.language)
     trials = [replace(base, **dict(zip(knobs, values, strict=True))) for values in product(*knobs.values())]
-    return try_settings(*train_and_test(corpus, test, progress), trials, scoring, progress)
+    if not trials:
+        raise KosacError("Give each knob at least one value.")
+    table = try_settings(*train_and_test(corpus, test, progress), trials, scoring, progress)
+    table.attrs["knobs"] = list(knobs)
+    return table
 
 
 def learning_curve(
@@ -122,7 +138,7 @@ def learning_curve(
     settings = Settings(fit=fit).resolved(len(corpus), corpus.language)
     order = np.random.default_rng(0).permutation(len(train))
     sizes = np.unique(np.geomspace(max(len(train) / 100, min(30, len(train))), len(train), 7).round().astype(int))
-    rows = []
+    rows: list[pd.DataFrame] = []
     for size in sizes:
         progress(N_("Trying settings"), len(rows), len(sizes))
         rows.append(try_settings(train.take(order[:size]), held, [settings], scoring).assign(texts=size))

@@ -45,11 +45,13 @@ def phrase_tokens(phrases: Sequence[str], analyser: Analyser) -> list[list[str]]
     return results
 
 
-def entries_for(phrases: Iterable[str], analyser: Analyser) -> tuple[str, ...]:
-    """The entries for typed phrases, one a line."""
+def entries_for(phrases: Iterable[str], analyser: Analyser, *, as_words: bool = False) -> tuple[str, ...]:
+    """The entries for typed phrases, or with `as_words` the proper nouns that they become in the dictionary."""
     typed = [phrase for phrase in phrases if phrase.strip()]
     if not typed:
         raise KosacError("Type a word or phrase first.")
+    if as_words:
+        return tuple(dict.fromkeys(f"{' '.join(normalise(phrase).split())}/NNP" for phrase in typed))
     found = phrase_tokens(typed, analyser)
     for phrase, tokens in zip(typed, found, strict=True):
         if not 1 <= len(tokens) <= limits.NGRAM:
@@ -73,7 +75,9 @@ def with_edits(lexicon: Lexicon, edits: Sequence[Edit]) -> Lexicon:
     base = lexicon.base or lexicon
     if not edits:
         return base
-    latest = {entry: edit for edit in edits for entry in edit.entries if edit.label in (None, *base.labels)}
+    words = [entry.removesuffix("/NNP") for edit in edits if edit.action == "word" for entry in edit.entries]
+    usable = [edit for edit in edits if edit.action != "word" and edit.label in (None, *base.labels)]
+    latest = {entry: edit for edit in usable for entry in edit.entries}
     named = pa.array(list(latest), pa.string())
     rows = np.full(len(named), -1)
     found = pc.index_in(base.entries, value_set=named).fill_null(-1).to_numpy()
@@ -96,6 +100,7 @@ def with_edits(lexicon: Lexicon, edits: Sequence[Edit]) -> Lexicon:
         counts=np.concatenate([base.counts, blank]),
         weights=weights,
         pinned=pinned,
+        analyser=replace(base.analyser, words=tuple(dict.fromkeys([*base.analyser.words, *words]))),
         known_keys=Keys.join([base.keys, Keys.of(new, base.language)]),
     )
     return replace(grown.take(np.flatnonzero(keep)), base=base, edits=tuple(edits))

@@ -25,7 +25,10 @@ def softmax(logits: np.ndarray) -> np.ndarray:
 
 @dataclass(frozen=True)
 class Edit:
-    """`remove` drops entries, `set` gives them a label and strength, `exclude` silences them and all they touch."""
+    """`remove` drops entries, `set` gives them a label and strength, `exclude` silences them and all they touch.
+
+    `word` adds them to the analyser's dictionary.
+    """
 
     action: str
     entries: tuple[str, ...]
@@ -87,6 +90,11 @@ class Lexicon:
     @cached_property
     def keys(self) -> Keys:
         return self.known_keys or Keys.of(self.entries, self.language)
+
+    @cached_property
+    def lengths(self) -> list[int]:
+        """The n-gram lengths that it holds."""
+        return np.flatnonzero(np.bincount(self.keys.sizes[~self.keys.letters])).tolist()
 
     @cached_property
     def freq(self) -> np.ndarray:

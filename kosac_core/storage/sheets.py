@@ -8,7 +8,7 @@ import pandas as pd
 
 from ..messages import KosacError
 
-_EXCEL_ROWS, _EXCEL_CELL = 1_048_576, 32_767
+EXCEL_ROWS, EXCEL_CELL = 1_048_576, 32_767
 # Text that already begins with apostrophes gets one more, so that `unguard` can always undo it.
 _FORMULA = r"'*(?:\s*[=+@-]|[\t\r])"
 _NUMBER = r"-\d+(?:\.\d+)?"
@@ -43,8 +43,8 @@ def excel_bytes(sheets: Mapping[str, pd.DataFrame]) -> bytes:
         styles = {"bold": True}, {"num_format": "yyyy-mm-dd"}, {"num_format": "yyyy-mm-dd hh:mm:ss"}
         bold, day, moment = map(book.add_format, styles)
         for title, frame in sheets.items():
-            if len(frame) >= _EXCEL_ROWS:
-                raise KosacError("Excel holds at most {limit:,} rows. Choose CSV or Parquet.", limit=_EXCEL_ROWS - 1)
+            if len(frame) >= EXCEL_ROWS:
+                raise KosacError("Excel holds at most {limit:,} rows. Choose CSV or Parquet.", limit=EXCEL_ROWS - 1)
             sheet = book.add_worksheet(title)
             sheet.freeze_panes(1, 0)
             for column, (name, cells) in enumerate(frame.items()):
@@ -60,7 +60,7 @@ def excel_bytes(sheets: Mapping[str, pd.DataFrame]) -> bytes:
                     elif cell is not None and cell != "" and sheet.write_string(row, column, str(cell)):
                         raise KosacError(
                             "An Excel cell holds at most {limit:,} characters. Choose CSV or Parquet.",
-                            limit=_EXCEL_CELL,
+                            limit=EXCEL_CELL,
                         )
     return buffer.getvalue()
 

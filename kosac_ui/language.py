@@ -1,0 +1,72 @@
+"""The interface's language, and users' text made safe for Markdown."""
+
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import streamlit as st
+from babel.messages.pofile import read_po
+
+from kosac_core.messages import Message
+
+LANGUAGES = {"ko": "한국어", "en": "English"}
+_PUNCTUATION = re.compile(r"[!-/:-@\[-`{-~]")
+_SHORTCODE = re.compile(r":(?=[\w+/-]+[:\[])|[-<>~](?=[->=])")  # Streamlit turns these into emoji and arrows
+_spoken: ContextVar[str | None] = ContextVar("spoken", default=None)
+
+
+@contextmanager
+def speaking(code: str) -> Iterator[None]:
+    """Fix the language for work that runs outside a page, such as a download."""
+    token = _spoken.set(code)
+    try:
+        yield
+    finally:
+        _spoken.reset(token)
+
+
+def language() -> str:
+    """The user's choice, or else the link's, or else the browser's."""
+    if code := _spoken.get():
+        return code
+    if "lang" not in st.session_state:
+        wish = st.query_params.get("lang") or (st.context.locale or "en")[:2]
+        st.session_state["lang"] = wish if wish in LANGUAGES else "en"
+    return st.session_state["lang"]
+
+
+@cache
+def _catalogue(code: str) -> dict[str, str]:
+    if code == "en":
+        return {}
+    with (Path(__file__).parent / "locale" / f"{code}.po").open("rb") as file:
+        return {str(message.id): str(message.string) for message in read_po(file) if message.id and message.string}
+
+
+def translate(template: str) -> str:
+    return _catalogue(language()).get(template, template)
+
+
+def md(text: str) -> str:
+    """Text that shows as typed wherever Streamlit renders Markdown."""
+    text = _SHORTCODE.sub(lambda found: found[0] + "\u2060", " ".join(text.split()))
+    return _PUNCTUATION.sub(lambda found: "\\" + found[0], text)
+
+
+def say(message: Message) -> str:
+    """A message from the core, translated, as Markdown."""
+    return message.render(translate, md)
+
+
+def _(template: str, /, **values: Any) -> str:
+    """Translated Markdown. String values are users' text, and are escaped."""
+    return say(Message(template, **values))
+
+
+def plain(template: str, /, **values: Any) -> str:
+    """Translated text for places that do not render Markdown: charts, tables, select boxes and components."""
+    return Message(template, **values).render(translate)

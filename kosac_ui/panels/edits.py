@@ -1,0 +1,130 @@
+"""Editing the current lexicon, and what each edit does to held-out accuracy."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+import streamlit as st
+
+from kosac_core.analysis.spelling import reading
+from kosac_core.corpus import Corpus
+from kosac_core.learning.evaluation import Evaluation
+from kosac_core.learning.holdout import after_edits, held_out_evaluation
+from kosac_core.lexicon.editing import entries_for, usual_strength, with_edits
+from kosac_core.lexicon.model import Edit, Lexicon
+
+from .. import state, waiting
+from ..frame import explained
+from ..language import _, language
+from ..palette import positive_first
+
+
+def _change(edits: Callable[[tuple[Edit, ...]], tuple[Edit, ...]]) -> None:
+    name = state.workspace().change_lexicon(state.current("lexicons"), lambda old: with_edits(old, edits(old.edits)))
+    state.choose("lexicons", name)
+    st.rerun()
+
+
+def apply(edit: Edit) -> None:
+    _change(lambda edits: (*edits, edit))
+
+
+def evaluations(lexicon: Lexicon, corpus: Corpus, key: str = "evaluate") -> tuple[Evaluation, Evaluation] | None:
+    """Held-out figures with all the edits and without the last one; None while they are being worked out."""
+    base, scoring = lexicon.base or lexicon, st.session_state.get("scoring", "multiscale")
+    signature = state.Same(base), lexicon.analyser, state.Same(corpus), scoring
+    unedited = waiting.computed(
+        key,
+        signature,
+        lambda job: held_out_evaluation(
+            replace(base, analyser=lexicon.analyser, known_keys=base.keys),
+            corpus,
+            scoring=scoring,
+            progress=job.progress,
+        ),
+        heavy=waiting.is_heavy(corpus),
+    )
+    if unedited is None:
+        return None
+
+    def both() -> tuple[Evaluation, Evaluation]:
+        now, before = (after_edits(unedited, each) for each in (lexicon, with_edits(lexicon, lexicon.edits[:-1])))
+        return replace(now, threshold=state.threshold()), replace(before, threshold=state.threshold())
+
+    return state.remember(key, (state.Same(unedited), lexicon.edits, state.threshold()), both)
+
+
+def describe(edit: Edit) -> str:
+    words = ", ".join(reading(entry) for entry in edit.entries[:5]) + (" …" if len(edit.entries) > 5 else "")
+    if edit.action == "set":
+        return _(
+            "Set {words} to {label}, strength {strength:g}.", words=words, label=edit.label, strength=edit.strength
+        )
+    if edit.action == "word":
+        return _("Added {words} to the analyser's dictionary.", words=words)
+    return _("Removed {words}.", words=words) if edit.action == "remove" else _("Excluded {words}.", words=words)
+
+
+def last_edit(lexicon: Lexicon, figures: tuple[Evaluation, Evaluation] | None, key: str) -> None:
+    """The latest edit, its effect, and the way back."""
+    if not lexicon.edits:
+        return
+    said = describe(lexicon.edits[-1])
+    if figures and figures[0].held_out is not False and lexicon.edits[-1].action != "word":
+        now, before = figures
+        said += " " + _(
+            "Held-out accuracy on {corpus}: {before:.2%} → **{now:.2%}** ({mended:,} texts mended, {broken:,} broken).",
+            corpus=state.current("corpora"),
+            before=before.accuracy,
+            now=now.accuracy,
+            mended=(now.right & ~before.right).sum(),
+            broken=(before.right & ~now.right).sum(),
+        )
+    with st.container(border=True, horizontal=True, vertical_alignment="center"):
+        st.markdown(said, width="stretch")
+        if st.button(_("Undo"), icon=":material/undo:", key=f"undo-{key}"):
+            _change(lambda edits: edits[:-1])
+
+
+def label_and_strength(lexicon: Lexicon, key: str, default: str | None = None) -> tuple[str, float]:
+    labels = positive_first(lexicon.labels)
+    label = st.selectbox(
+        _("Label"), labels, labels.index(default) if default in labels else 0, key=f"label-{key}", width=130
+    )
+    usual = state.remember("strength", state.Same(lexicon.base or lexicon), lambda: usual_strength(lexicon))
+    tip = _("What it adds to that label's log-odds. The default is that of a strong word in this lexicon.")
+    return label, st.number_input(
+        _("Strength"), 0.1, 20.0, min(usual, 20.0), 0.5, format="%.1f", key=f"strength-{key}", help=tip, width=140
+    )
+
+
+def edit_form(lexicon: Lexicon) -> None:
+    actions = {"set": _("Add or relabel"), "exclude": _("Exclude names"), "word": _("Add to the dictionary")}
+    hints = {
+        "set": _(
+            "Type ordinary phrases, such as 돈이 아깝다. Their inflections match too, and they overrule other entries."
+        ),
+        "exclude": _("Actors, titles and brands: they and every entry that holds them stop counting."),
+        "word": _("Names that the analyser cuts into pieces. They stay whole from now on; build again to count them."),
+    }
+    if lexicon.language != "ko":
+        del actions["word"]
+    action = st.radio(
+        _("Kind of edit"),
+        list(actions),
+        format_func=actions.__getitem__,
+        horizontal=True,
+        key=f"edit-action-{language()}",
+    )
+    st.caption(hints[action])
+    with st.form("edit", clear_on_submit=True, border=False):
+        lines = st.text_area(_("Words or phrases, one to a line"), height=90, max_chars=20_000).splitlines()
+        with st.container(horizontal=True, vertical_alignment="bottom"):
+            label, strength = label_and_strength(lexicon, "form") if action == "set" else (None, 1.0)
+            submitted = st.form_submit_button(_("Apply"), type="primary")
+    if submitted:
+        with explained():
+            apply(Edit(action, entries_for(lines, lexicon.analyser, as_words=action == "word"), label, strength))
+    st.caption(_("Edits are saved at once. A built-in lexicon is never changed: the first edit makes your own copy."))
+    if lexicon.edits:
+        with st.expander(_("All {count} edits to {name}", count=len(lexicon.edits), name=state.current("lexicons"))):
+            st.markdown("\n".join(f"1. {describe(edit)}" for edit in lexicon.edits))

@@ -1,0 +1,118 @@
+"""What is saved: listed, exported, renamed, deleted and imported."""
+
+import streamlit as st
+
+from kosac_core import limits
+from kosac_core.lexicon.model import Lexicon
+from kosac_core.reading import Upload
+from kosac_core.storage.importing import import_lexicon
+from kosac_core.storage.sheets import csv_bytes
+from kosac_core.storage.workspace import Shelf
+
+from .. import pickers, state, waiting
+from ..frame import explained
+from ..language import LANGUAGES, _, md, translate
+from .figures import lexicon_download
+from .uploading import summary
+
+
+def _saved(shelf: Shelf) -> None:
+    workspace = state.workspace()
+    st.subheader(_("Saved"), anchor=False)
+    if not state.owner():
+        st.caption(
+            _(
+                "This workspace is private to your browser, and is erased after {hours} hours without use. Download what you want to keep.",
+                hours=limits.VISITOR_HOURS,
+            )
+        )
+    if not workspace.names(shelf):
+        st.page_link("pages/build.py", label=_("Nothing yet. Start on the Build page."), icon=":material/construction:")
+    for name in workspace.names(shelf):
+        with st.container(border=True, horizontal=True, vertical_alignment="center"):
+            with st.container(gap=None), explained():
+                st.markdown(f"**{md(name)}**")
+                about = workspace.about(shelf, name)
+                size = (
+                    _("{count:,} entries", count=about.get("entries", 0))
+                    if shelf == "lexicons"
+                    else _("{count:,} texts", count=about.get("rows", 0))
+                )
+                st.caption(f"{size} · {md(', '.join(about.get('labels', ())))}")
+            with st.popover(_("Rename")), st.form(f"rename-{shelf}-{name}", border=False):
+                new = st.text_input(_("New name"), name, max_chars=limits.NAME_CHARS)
+                if st.form_submit_button(_("Save")):
+                    with explained():
+                        followed = state.current(shelf) == name
+                        new = workspace.rename(shelf, name, new)
+                        state.choose(shelf, new if followed else state.current(shelf))
+                        st.rerun()
+            with st.popover(_("Delete")):
+                st.markdown(_("Delete {name} for good?", name=name))
+                if st.button(_("Yes, delete it"), type="primary", key=f"delete-{shelf}-{name}"):
+                    if shelf == "corpora":
+                        waiting.stop_using(name)
+                    workspace.delete(shelf, name)
+                    st.rerun()
+
+
+def lexicons() -> None:
+    left, right = st.columns(2, gap="large")
+    with left:
+        _saved("lexicons")
+    with right, explained():
+        st.subheader(_("Export"), anchor=False)
+        name = pickers.pick("lexicons", _("Lexicon"), width=290)
+        lexicon = pickers.open_lexicon(name)
+        st.caption(
+            f"{_('{count:,} entries', count=len(lexicon))} · {md(', '.join(lexicon.labels))} · {LANGUAGES[lexicon.language]}  \n{md(lexicon.credit)}"
+        )
+        lexicon_download(lexicon, name, "library")
+        st.page_link("pages/evaluate.py", label=_("For an HTML report, go to Evaluate."), icon=":material/description:")
+
+
+def corpora() -> None:
+    left, right = st.columns(2, gap="large")
+    with left:
+        _saved("corpora")
+    with right, explained():
+        corpus = pickers.open_corpus(pickers.pick("corpora", _("Corpus"), width="stretch"))
+        summary(corpus)
+        st.dataframe(
+            {"label": corpus.labels.head(200), "text": corpus.texts.head(200).str[:500]}, hide_index=True, height=320
+        )
+
+
+def save_form(lexicon: Lexicon, wish: str, key: str) -> None:
+    with st.form(f"save-{key}", border=False), st.container(horizontal=True, vertical_alignment="bottom"):
+        name = st.text_input(
+            _("Name of the lexicon"), state.workspace().free_name("lexicons", wish), limits.NAME_CHARS, width=320
+        )
+        submitted = st.form_submit_button(_("Save and browse"), type="primary")
+    if submitted:
+        state.choose("lexicons", state.workspace().save_lexicon(name, lexicon))
+        st.switch_page("pages/browse.py")
+
+
+def importing() -> None:
+    st.caption(
+        _(
+            "This app's exports, kosac-lexicon's CSV, KOSAC's 2016 layout, KNU, AFINN, VADER, or any sheet with words and their scores or labels. "
+            "Plain Korean words are analysed, so that their inflections match."
+        )
+    )
+    file = st.file_uploader(_("Upload a lexicon file"))
+    if file is None:
+        return
+    imported = state.remember("import", file.file_id, lambda: import_lexicon(Upload(file.name, file.getvalue())))
+    lexicon, unused = imported.lexicon, imported.unused
+    st.markdown(_("**{entries:,} entries** read, {lines:,} lines not used.", entries=len(lexicon), lines=len(unused)))
+    st.dataframe(lexicon.take(lexicon.freq.argsort(kind="stable")[::-1][:5]).to_frame(), hide_index=True)
+    if len(unused):
+        listed = unused.assign(reason=unused["reason"].map(translate))
+        with st.expander(_("Lines not used")):
+            st.dataframe(listed.head(1000), hide_index=True)
+            st.download_button(
+                _("Download"), lambda: csv_bytes(listed), "not-used.csv", icon=":material/download:", on_click="ignore"
+            )
+    save_form(lexicon, file.name.rpartition(".")[0] or file.name, "import")

@@ -1,0 +1,192 @@
+"""From an uploaded file or pasted cells to a table, and from a table to a corpus, with every guess on show."""
+
+from dataclasses import replace
+
+import pandas as pd
+import streamlit as st
+
+from kosac_core.corpus import Corpus
+from kosac_core.messages import Message
+from kosac_core.reading import Layout, Table, Upload, advice, guess_layout, make_corpus, read_tables
+from kosac_core.reading.layout import guess_columns
+from kosac_core.storage.sheets import csv_bytes
+
+from .. import state
+from ..frame import notes
+from ..language import LANGUAGES, _, md, plain, say, translate
+from ..palette import marked
+
+
+def _serial(key: str) -> str:
+    """Part of every widget's key, so that a new file starts from fresh guesses."""
+    return f"{key}-{st.session_state.get(f'{key}-serial', 0)}"
+
+
+def hold(key: str, uploads: list[Upload]) -> None:
+    """Keep the files in the session, where they outlast a change of page."""
+    st.session_state[f"{key}-files"] = uploads
+    st.session_state[f"{key}-serial"] = st.session_state.get(f"{key}-serial", 0) + 1
+    for memory in (f"memory-{key}-table", f"memory-{key}-corpus"):
+        st.session_state.pop(memory, None)
+
+
+def is_held(key: str) -> bool:
+    return bool(st.session_state.get(f"{key}-files"))
+
+
+def ask_for_files(key: str, label: str) -> None:
+    box = f"{_serial(key)}-uploader"
+    st.file_uploader(
+        label,
+        accept_multiple_files=True,
+        key=box,
+        on_change=lambda: hold(key, [Upload(file.name, file.getvalue()) for file in st.session_state[box]]),
+        help=_(
+            "Excel, CSV, TSV, text, JSON, Parquet or gzip. Several files are joined; if they have no labels, their names are the labels."
+        ),
+    )
+    with st.expander(_("Or paste cells from a spreadsheet")), st.form(f"{key}-paste", border=False):
+        pasted = st.text_area(_("Cells"), label_visibility="collapsed")
+        if st.form_submit_button(_("Use these cells")) and pasted.strip():
+            hold(key, [Upload("pasted.txt", pasted.encode(errors="replace"))])
+            st.rerun()
+
+
+def held_table(key: str) -> Table:
+    """The held files as one table, under a line that names them and can let them go."""
+    uploads, serial = st.session_state[f"{key}-files"], _serial(key)
+    line = st.container(horizontal=True, vertical_alignment="center")
+    line.markdown(f":material/description: **{md(', '.join(upload.name for upload in uploads))}**", width="content")
+    line.button(_("Use another file"), type="tertiary", icon=":material/close:", on_click=hold, args=(key, []))
+    sheet, header = st.session_state.get(f"{serial}-sheet"), st.session_state.get(f"{serial}-header")
+    with line.popover(_("Reading options"), type="tertiary"):
+        names = {True: plain("names the columns"), False: plain("is data")}
+        st.selectbox(
+            _("The first row"),
+            list(names),
+            None,
+            names.__getitem__,
+            f"{serial}-header",
+            placeholder=plain("as guessed"),
+            persist_state="session",
+        )
+    table = state.remember(
+        f"{key}-table", (serial, sheet, header), lambda: read_tables(uploads, sheet=sheet, header=header)
+    )
+    if len(table.sheets) > 1:
+        shown = table.sheet or plain("All")
+        line.selectbox(
+            _("Sheet"), table.sheets, None, key=f"{serial}-sheet", placeholder=shown, width=200, persist_state="session"
+        )
+    st.dataframe(table.frame.head(5).apply(lambda cells: cells.str[:300]), hide_index=True)
+    notes(table.notes)
+    return table
+
+
+def column_select(label: str, table: Table, guess: str | None, key: str) -> str | None:
+    names = list(table.frame.columns)
+    key = f"{_serial(key)}-{label}-{hash((table.sheet, *names))}"
+    return st.selectbox(
+        label, names, names.index(guess) if guess else None, key=key, width=220, persist_state="session"
+    )
+
+
+def first_guess(table: Table, key: str, *, labelled: bool) -> Layout:
+    return state.remember(
+        f"{key}-guess", state.Same(table), lambda: guess_columns(table, None, None, labelled=labelled)
+    )
+
+
+def confirmed(questions: list[Message], key: str) -> bool:
+    for question in questions:
+        st.warning(say(question), icon=":material/help:")
+    return not questions or st.checkbox(
+        _("I have checked: the choices above are right"), key=f"{_serial(key)}-confirmed"
+    )
+
+
+def _mapping(layout: Layout, key: str) -> dict[str, str | None]:
+    with st.popover(_("Change the labels")):
+        st.caption(_("Type any label. Clear one to leave those rows out. POS and NEG give a polarity score."))
+        frame = pd.DataFrame({"value": list(layout.mapping), "label": list(layout.mapping.values())}, dtype="str")
+        headings = {"value": plain("In the file"), "label": plain("Label")}
+        edited = st.data_editor(
+            frame,
+            hide_index=True,
+            disabled=["value"],
+            column_config=headings,
+            key=f"{_serial(key)}-{hash(str(layout.mapping))}",
+        )
+    return dict(zip(layout.mapping, (label.strip() or None for label in edited["label"].fillna("")), strict=True))
+
+
+def held_corpus(key: str) -> Corpus | None:
+    """The held files as a corpus; None while a question is open."""
+    table = held_table(key)
+    guess = first_guess(table, key, labelled=True)
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        text = column_select(_("Text column"), table, guess.text_column, key)
+        label = column_select(_("Label column"), table, guess.label_column, key)
+        language = st.selectbox(
+            _("Language"),
+            list(LANGUAGES),
+            None,
+            LANGUAGES.__getitem__,
+            f"{_serial(key)}-language",
+            placeholder=plain("as guessed"),
+            width=160,
+        )
+        neutral, scale = (st.session_state.get(f"{_serial(key)}-{name}") for name in ("neutral", "scale"))
+        options = {"text_column": text, "label_column": label, "neutral": bool(neutral), "scale": scale}
+        layout = state.remember(f"{key}-layout", (state.Same(table), options), lambda: guess_layout(table, **options))
+        if layout.is_rating or scale:
+            st.selectbox(
+                _("Ratings out of"),
+                [5, 10, 100],
+                None,
+                key=f"{_serial(key)}-scale",
+                placeholder=plain("as guessed"),
+                width=160,
+            )
+            st.toggle(_("Keep the middle as NEU"), key=f"{_serial(key)}-neutral")
+        mapping = _mapping(layout, key) if layout.mapping else {}
+    groups: dict[str | None, list[str]] = {}
+    for raw, name in mapping.items():
+        groups.setdefault(name, []).append(raw or "∅")
+    st.caption(
+        " · ".join(
+            md(f"{', '.join(raws[:12])}{' …' * (len(raws) > 12)} → {name or plain('left out')}")
+            for name, raws in groups.items()
+        )
+    )
+    sure = confirmed([*guess.questions, *layout.questions], key)
+    layout = replace(layout, mapping=mapping)
+    corpus = state.remember(
+        f"{key}-corpus", (state.Same(table), layout, language), lambda: make_corpus(table, layout, language=language)
+    )
+    summary(corpus)
+    return corpus if sure else None
+
+
+def summary(corpus: Corpus) -> None:
+    """How many rows are used, how many are not and why, and any advice."""
+    labels = " · ".join(
+        f"{md(marked(name, list(corpus.label_counts)))} {count:,}" for name, count in corpus.label_counts.items()
+    )
+    with st.container(horizontal=True, vertical_alignment="center"):
+        used = _("**{used:,} rows used**, {left:,} left out", used=len(corpus), left=len(corpus.left_out))
+        st.markdown(f"{used} · {labels} · {LANGUAGES[corpus.language]}", width="content")
+        if len(corpus.left_out):
+            reasons = {reason: translate(reason) for reason in corpus.left_out["reason"].unique()}
+            left_out = corpus.left_out.assign(reason=corpus.left_out["reason"].map(reasons))
+            st.download_button(
+                _("Rows left out"),
+                lambda: csv_bytes(left_out),
+                "left-out.csv",
+                type="tertiary",
+                icon=":material/download:",
+                on_click="ignore",
+            )
+    if len(corpus.left_out):
+        st.caption(" · ".join(f"{reason}: {count:,}" for reason, count in left_out["reason"].value_counts().items()))
+    notes(advice(corpus))

@@ -1,0 +1,94 @@
+"""The one custom component, which draws the editor, highlights, entry tables, the matrix and the verdict."""
+
+from collections.abc import Callable, Mapping, Sequence
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+import streamlit as st
+from streamlit.runtime import Runtime
+
+from .language import plain
+from .palette import MUTED, colour, marked, positive_first
+
+_WEB = Path(__file__).parent / "web"
+Column = tuple[str, Callable[[Any], str]]
+"""A heading, and how to write a row's cell."""
+
+
+@cache
+def _component(runtime: object) -> Any:
+    """Registered once with each Streamlit runtime."""
+    css, js = ((_WEB / name).read_text(encoding="utf-8") for name in ("parts.css", "parts.js"))
+    return st.components.v2.component("kosac_parts", html='<div class="root"></div>', css=css, js=js)
+
+
+def draw(part: str, key: str, **data: Any) -> dict[str, Any]:
+    """Draw a part. A click on an entry opens it; any other click is returned."""
+    mount = _component(Runtime.instance())
+    picked = mount(key=key, data={"part": part, **data}, on_picked_change=lambda: None).get("picked")
+    if not isinstance(picked, dict):
+        return {}
+    if isinstance(picked.get("entry"), str):
+        open_entry(picked["entry"])
+    return picked
+
+
+def open_entry(entry: str) -> None:
+    st.session_state["open-entry"] = entry
+    st.rerun()
+
+
+def editor(label: str) -> str:
+    """A text box that reports as the user types. Its text is the session's `text`."""
+    revision = st.session_state.get("text-revision", 0)
+    typed = st.session_state.get("editor", {}).get("typed")
+    if isinstance(typed, dict) and typed.get("revision") == revision:
+        st.session_state["text"] = str(typed["text"])
+    data = {"part": "editor", "label": label, "text": st.session_state["text"], "revision": revision}
+    _component(Runtime.instance())(key="editor", data=data, on_typed_change=lambda: None)
+    return st.session_state["text"]
+
+
+def entry_table(
+    key: str,
+    frame: pd.DataFrame,
+    columns: Sequence[Column],
+    *,
+    bars: Sequence[float] | None = None,
+    title: str | None = None,
+    subtitle: str | None = None,
+    tint: str = MUTED,
+) -> None:
+    """Entries as people read them, with the tagged form beside. `bars` run from 0 to 1. A click opens the entry."""
+    rows = [
+        {
+            "entry": row["entry"],
+            "name": row["reading"],
+            "aside": row["entry"] if row["entry"] != row["reading"] else None,
+            "cells": [write(row) for _, write in columns],
+            "bar": None if bars is None else [0, float(bars[number])],
+            "colour": tint,
+        }
+        for number, row in enumerate(frame.to_dict("records"))
+    ]
+    headings = [plain("Entry"), *(heading for heading, _ in columns)]
+    draw("table", key, columns=headings, rows=rows, title=title, subtitle=subtitle, colour=tint)
+
+
+def count_columns(labels: Sequence[str]) -> list[Column]:
+    """How often an entry was seen and which way it leans."""
+    return [
+        (plain("Seen"), lambda row: f"{row['freq']:,}"),
+        ("max.prop", lambda row: f"{marked(row['max.value'], labels)} {row['max.prop']:.0%}"),
+    ]
+
+
+def verdict(key: str, label: str | None, title: str, detail: str, shares: Mapping[str, float]) -> None:
+    labels = list(shares)
+    listed = [
+        {"colour": colour(name, labels), "value": shares[name], "text": f"{marked(name, labels)} {shares[name]:.1%}"}
+        for name in positive_first(labels)
+    ]
+    draw("verdict", key, title=title, detail=detail, colour=colour(label, labels), shares=listed)

@@ -1,0 +1,125 @@
+"""Choosing a lexicon, a corpus or a way of scoring, and fetching what is not yet on this computer."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import streamlit as st
+
+from kosac_core.corpus import Corpus
+from kosac_core.lexicon.model import Lexicon
+from kosac_core.messages import N_
+from kosac_core.storage.catalogue import files_needed
+from kosac_core.storage.downloads import accept, downloads, fetch, local_copy
+from kosac_core.storage.workspace import Shelf
+
+from . import state
+from .frame import explained
+from .language import _, language, md, translate
+
+DESCRIPTIONS = {
+    "reviews": N_("Korean reviews, fitted"),
+    "english": N_("small English word list"),
+    "polarity-blend": N_("KOSAC blended with reviews"),
+    "polarity": N_("KOSAC"),
+    "intensity": N_("KOSAC"),
+    "expressive-type": N_("KOSAC"),
+    "nested-order": N_("KOSAC"),
+    "subjectivity-polarity": N_("KOSAC"),
+    "subjectivity-type": N_("KOSAC"),
+    "knu": N_("Korean word list"),
+    "afinn": N_("English word list"),
+    "vader": N_("English word list"),
+    "sample-ko": N_("600 model-written reviews"),
+    "sample-en": N_("400 model-written reviews"),
+    "nsmc-train": N_("150,000 film reviews"),
+    "nsmc-test": N_("50,000 film reviews"),
+    "shopping": N_("2,500 shopping reviews"),
+    "sentineg-train": N_("product reviews"),
+    "sentineg-dev": N_("product reviews"),
+    "sst2-train": N_("English film sentences"),
+    "sst2-dev": N_("English film sentences"),
+    "sst2-test": N_("English film sentences"),
+    "sst5-train": N_("English, five classes"),
+}
+
+
+def titles(names: Sequence[str]) -> Any:
+    """A `format_func` that adds what a built-in name stands for."""
+    shown = {name: f"{name} · {translate(DESCRIPTIONS[name])}" if name in DESCRIPTIONS else name for name in names}
+    return lambda name: shown.get(name, name)
+
+
+def pick(shelf: Shelf, label: str, *, key: str = "", width: Any = 270) -> str:
+    """A select box on the current lexicon or corpus."""
+    key, names = f"pick-{shelf}{key}-{language()}", state.choices(shelf)
+    st.session_state[key] = state.current(shelf)
+
+    def chosen() -> None:
+        state.choose(shelf, st.session_state[key])
+
+    return st.selectbox(label, names, format_func=titles(names), key=key, on_change=chosen, width=width)
+
+
+def at_hand(names: Sequence[str], *, key: str = "") -> bool:
+    """Whether these names' public files are here. If not, offers to download them or to take them by upload."""
+    missing = [file for name in names for file in files_needed(name) if not local_copy(file)]
+    if not missing:
+        return True
+    with st.container(border=True):
+        st.markdown(_("This needs public data that is not on this computer yet."))
+        st.caption(md(downloads()[missing[0]].credit))
+        if st.button(_("Download"), icon=":material/cloud_download:", type="primary", key=f"fetch-{missing[0]}{key}"):
+            with explained(), st.spinner(_("Downloading…")):
+                for file in missing:
+                    fetch(file)
+                st.rerun()
+        links = ", ".join(f"[{md(downloads()[file].path)}]({downloads()[file].url})" for file in missing)
+        label = _("No internet here? Get these on another computer, and upload them:") + f" {links}"
+        uploads = st.file_uploader(label, accept_multiple_files=True, key=f"accept-{missing[0]}{key}")
+        with explained():
+            if {accept(upload.getvalue(), upload.name) for upload in uploads} & set(missing):
+                st.rerun()
+    return False
+
+
+def open_lexicon(name: str) -> Lexicon:
+    if not at_hand([name]):
+        st.stop()
+    return state.workspace().lexicon(name)
+
+
+def open_corpus(name: str) -> Corpus:
+    if not at_hand([name]):
+        st.stop()
+    return state.workspace().corpus(name)
+
+
+def scoring() -> str:
+    names = {"multiscale": _("Multi-scale"), "greedy": _("Greedy")}
+    key = f"scoring-{language()}"
+    st.session_state[key] = st.session_state.get("scoring", "multiscale")
+    st.segmented_control(
+        _("Matching"),
+        list(names),
+        format_func=names.__getitem__,
+        required=True,
+        key=key,
+        on_change=lambda: st.session_state.update(scoring=st.session_state[key]),
+        help=_(
+            "Multi-scale adds up every overlapping match. Greedy takes only the longest, left to right, with no rules."
+        ),
+    )
+    return st.session_state[key]
+
+
+def threshold_slider() -> float:
+    st.session_state["threshold-slider"] = state.threshold()
+    return st.slider(
+        _("Threshold"),
+        -0.99,
+        0.99,
+        step=0.01,
+        key="threshold-slider",
+        on_change=lambda: st.session_state.update(threshold=st.session_state["threshold-slider"]),
+        help=_("A text is POS when its polarity score is above this. It holds on Analyze, Evaluate and Score a file."),
+    )

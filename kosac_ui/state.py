@@ -1,0 +1,85 @@
+"""What follows the user from page to page: the workspace, and the current lexicon, corpus and text."""
+
+import secrets
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+import streamlit as st
+
+from kosac_core.storage.workspace import NAMED, Shelf, Workspace
+
+from .server import COOKIE, SECRET, is_owner
+
+T = TypeVar("T")
+PARAMETERS: dict[Shelf, str] = {"lexicons": "lexicon", "corpora": "corpus"}
+DEFAULTS: dict[Shelf, str] = {"lexicons": "reviews", "corpora": "sample-ko"}
+
+
+def owner() -> bool:
+    return is_owner(st.get_option("server.address"), st.get_option("server.port"), st.context.headers)
+
+
+def workspace() -> Workspace:
+    if owner():
+        return Workspace.owner()
+    secret = st.context.cookies.get(COOKIE, "")
+    if not (isinstance(secret, str) and SECRET.fullmatch(secret)):  # without cookies it lasts until a reload
+        secret = st.session_state.setdefault("secret", secrets.token_urlsafe(32))
+    return Workspace.visitor(secret)
+
+
+def choices(shelf: Shelf) -> list[str]:
+    return [*workspace().names(shelf), *NAMED[shelf]]
+
+
+def current(shelf: Shelf) -> str:
+    key = PARAMETERS[shelf]
+    name = st.session_state.get(key) or st.query_params.get(key)
+    st.session_state[key] = name if name in choices(shelf) else DEFAULTS[shelf]
+    return st.session_state[key]
+
+
+def choose(shelf: Shelf, name: str) -> None:
+    st.session_state[PARAMETERS[shelf]] = name
+
+
+def keep_in_address() -> None:
+    """So that a reload or a copied link opens on the same lexicon and corpus, in the same language."""
+    wanted = {key: None if current(shelf) == DEFAULTS[shelf] else current(shelf) for shelf, key in PARAMETERS.items()}
+    wanted["lang"] = st.session_state["lang"] if st.session_state.get("lang-chosen") else st.query_params.get("lang")
+    for key, value in wanted.items():
+        if value is None:
+            st.query_params.pop(key, None)
+        elif st.query_params.get(key) != value:
+            st.query_params[key] = value
+
+
+def set_text(text: str) -> None:
+    """Replace what is in Analyze's editor."""
+    st.session_state["text"] = text
+    st.session_state["text-revision"] = st.session_state.get("text-revision", 0) + 1
+
+
+def threshold() -> float:
+    return st.session_state.get("threshold", 0.0)
+
+
+class Same:
+    """Equal only to a wrapper of the very same object, for signatures that hold a lexicon or corpus."""
+
+    def __init__(self, thing: Any) -> None:
+        self.thing = thing
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Same) and other.thing is self.thing
+
+    def __hash__(self) -> int:
+        return id(self.thing)
+
+
+def remember(key: str, signature: Any, compute: Callable[[], T]) -> T:
+    """This session's last result under `key`, computed again when the signature changes."""
+    held = st.session_state.get(f"memory-{key}")
+    if held is None or held[0] != signature:
+        held = st.session_state[f"memory-{key}"] = signature, compute()
+    return held[1]

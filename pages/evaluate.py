@@ -1,0 +1,53 @@
+"""How well a lexicon does on a labelled corpus, where it goes wrong, and edits to mend that."""
+
+import streamlit as st
+
+from kosac_ui import pickers
+from kosac_ui.frame import explained, heading, sections
+from kosac_ui.language import _
+from kosac_ui.panels import edits, mistakes
+from kosac_ui.panels.figures import file_name, headline
+from kosac_ui.report import report_html
+
+with heading(_("Evaluate"), _("Measure a lexicon, read its mistakes, and mend them.")):
+    name, corpus_name = (
+        pickers.pick("lexicons", _("Lexicon"), width=250),
+        pickers.pick("corpora", _("Corpus"), width=250),
+    )
+lexicon, corpus = pickers.open_lexicon(name), pickers.open_corpus(corpus_name)
+
+figures = None
+with st.container(), explained():
+    figures = edits.evaluations(lexicon, corpus)
+    if figures:
+        headline(figures[0])
+    edits.last_edit(lexicon, figures, "page")
+if figures is None:
+    st.stop()
+
+evaluation = figures[0]
+titles = {"mistakes": _("Mistakes"), "blame": _("What to mend"), "edit": _("Edit")}
+if evaluation.scores.poles:
+    titles["threshold"] = _("Threshold")
+with st.container(horizontal=True, horizontal_alignment="distribute"):
+    section = sections("evaluate", titles)
+    with st.container(horizontal=True, width="content"):
+        with st.popover(_("Scoring"), icon=":material/settings:"):
+            pickers.scoring()
+        report = report_html(name, lexicon, corpus, evaluation)
+        st.download_button(
+            _("Report"),
+            report,
+            file_name(name, ".html"),
+            icon=":material/download:",
+            on_click="ignore",
+            help=_("One HTML file with the corpus, settings, figures, charts and top entries."),
+        )
+if section == "mistakes":
+    mistakes.confusion(evaluation)
+elif section == "blame":
+    mistakes.to_mend(evaluation)
+elif section == "edit":
+    edits.edit_form(lexicon)
+else:
+    mistakes.threshold(evaluation)

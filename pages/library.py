@@ -1,0 +1,21 @@
+"""Saved lexicons and corpora: export, rename, delete, import, blend and compare."""
+
+from kosac_ui.frame import heading, sections
+from kosac_ui.language import _
+from kosac_ui.panels import combining, shelves
+
+heading(_("Library"), _("Your lexicons and corpora: bring them in, take them out, and set them side by side."))
+titles = {
+    "lexicons": _("Lexicons"),
+    "corpora": _("Corpora"),
+    "import": _("Import"),
+    "blend": _("Blend"),
+    "compare": _("Compare"),
+}
+{
+    "lexicons": shelves.lexicons,
+    "corpora": shelves.corpora,
+    "import": shelves.importing,
+    "blend": combining.blending,
+    "compare": combining.comparing,
+}[sections("library", titles)]()
