@@ -104,7 +104,7 @@ def trade_off_chart(table: pd.DataFrame) -> go.Figure:
             ),
         )
     ]
-    labels = _spread_labels(spots, best["name"].tolist(), (520, 280))
+    labels = [{**label, "yshift": -12} for label in _spread_labels(spots, best["name"].tolist(), (420, 200))]
     return figure(
         traces,
         plain("Entries"),

@@ -85,10 +85,15 @@ def count_columns(labels: Sequence[str]) -> list[Column]:
     ]
 
 
+def chance(share: float) -> str:
+    """A probability, never rounded to a certainty."""
+    return "> 99.9%" if share > 0.999 else "< 0.1%" if share < 0.001 else f"{share:.1%}"
+
+
 def verdict(key: str, label: str | None, title: str, detail: str, shares: Mapping[str, float]) -> None:
     labels = list(shares)
     listed = [
-        {"colour": colour(name, labels), "value": shares[name], "text": f"{marked(name, labels)} {shares[name]:.1%}"}
+        {"colour": colour(name, labels), "value": shares[name], "text": f"{marked(name, labels)} {chance(shares[name])}"}
         for name in positive_first(labels)
     ]
     draw("verdict", key, title=title, detail=detail, colour=colour(label, labels), shares=listed)

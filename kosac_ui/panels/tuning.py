@@ -82,7 +82,7 @@ def _build(trial: Trial, row: Any) -> None:
 
 def _table(trial: Trial, table: pd.DataFrame, lead: list[str], key: str) -> None:
     """The figures, with a button on each row that builds its lexicon from the whole corpus."""
-    shown = table[[*lead, "entries", *MEANINGS]].assign(build=plain("Build"))
+    shown = table[[*lead, "entries", *MEANINGS]].round(3).assign(build=plain("Build"))
     if "ngrams" in shown:
         shown["ngrams"] = shown["ngrams"].map(tuning.show_setting)
     config: dict[str, Any] = {
