@@ -1,0 +1,154 @@
+"""What the lessons share on screen: inputs, corpus and lexicon choices, the running sum and the closing question."""
+
+from collections.abc import Sequence
+from functools import cache
+from typing import Any
+
+import plotly.graph_objects as go
+import streamlit as st
+
+from kosac_core.corpus import NEG, NEU, POS, Corpus
+from kosac_core.lessons.material import signed_words
+from kosac_core.lessons.summing import RunningSum
+from kosac_core.lexicon.model import Lexicon
+from kosac_core.scoring.explaining import language_notes
+from kosac_core.storage.catalogue import named_lexicon
+from kosac_core.text import guess_language
+
+from .. import charts, parts, pickers, state
+from ..language import LANGUAGES, _, language, plain
+from ..palette import MUTED, colour, marked
+
+LEXICONS = {"en": ("english", "afinn", "vader"), "ko": ("reviews", "knu", "polarity")}
+_SENTENCE_CHARS = 200
+_LARGE_TYPE = """<style>
+.st-key-lesson [data-testid="stMarkdown"] [data-testid="stMarkdownContainer"] { font-size: 1.15rem; }
+.st-key-lesson [data-testid="stAlert"] p { font-size: 1.1rem; }
+.st-key-lesson [data-testid="stCaptionContainer"] { font-size: 0.95rem; }
+.st-key-lesson [data-testid="stTextInput"] input { font-size: 1.25rem; }
+.st-key-lesson [data-testid="stBidiComponentIsolated"] { zoom: 1.12; }
+</style>"""
+
+
+def projected() -> Any:
+    """A container whose type can be read from the back of a room."""
+    st.html(_LARGE_TYPE)
+    return st.container(key="lesson")
+
+
+def example_language() -> str:
+    """The user's choice, or else the link's, or else the interface's."""
+    wish = st.session_state.get("examples") or st.query_params.get("examples")
+    if wish in LANGUAGES:
+        st.session_state["examples"] = st.query_params["examples"] = wish
+    st.session_state["examples-switch"] = wish if wish in LANGUAGES else language()
+    st.segmented_control(
+        _("Examples in"),
+        list(LANGUAGES),
+        format_func=LANGUAGES.__getitem__,
+        required=True,
+        key="examples-switch",
+        on_change=lambda: st.session_state.update(examples=st.session_state["examples-switch"]),
+    )
+    return st.session_state["examples-switch"]
+
+
+def sentence(key: str, example: str, code: str) -> str:
+    text = st.text_input(
+        _("Change the sentence"), example, _SENTENCE_CHARS, f"{key}-{code}", live=True, persist_state="session"
+    )
+    if language_notes(code, guess_language([text])):
+        st.warning(_("This sentence is not in the language of the examples, so few of its words can match."))
+    return text
+
+
+def question(words: str) -> None:
+    st.info(words, icon=":material/help:", title=_("Try it"))
+
+
+def _choice(label: str, key: str, names: Sequence[str], default: str) -> str:
+    """A select box that keeps its choice from lesson to lesson, and when the interface changes language."""
+    widget, kept = f"{key}-{language()}", st.session_state.get(key)
+    st.session_state[widget] = kept if kept in names else default
+
+    def chosen() -> None:
+        st.session_state[key] = st.session_state[widget]
+
+    return st.selectbox(label, names, format_func=pickers.titles(names), key=widget, on_change=chosen, width=310)
+
+
+def corpus_choice(row: Any, code: str) -> Corpus:
+    """The current corpus, with the sample in the examples' language standing in for the other sample."""
+    current = state.current("corpora")
+    default = f"sample-{code}" if current in ("sample-ko", "sample-en") else current
+    with row:
+        name = _choice(_("Corpus"), f"lesson-corpus-{code}-{default}", state.choices("corpora"), default)
+    return pickers.open_corpus(name)
+
+
+@cache
+def _signed_words(name: str) -> Lexicon:
+    return signed_words(named_lexicon(name))
+
+
+def words_choice(row: Any, code: str, *, ask: bool = True) -> Lexicon:
+    if not ask:
+        return _signed_words(LEXICONS[code][0])
+    with row:
+        name = _choice(_("Lexicon"), f"lesson-lexicon-{code}", LEXICONS[code], LEXICONS[code][0])
+    if not pickers.at_hand([name]):
+        st.stop()
+    return _signed_words(name)
+
+
+def chart(drawn: go.Figure, key: str) -> None:
+    axis = {"tickfont_size": 15, "title_font_size": 15}
+    charts.show(drawn.update_layout(legend_font_size=15).update_xaxes(**axis).update_yaxes(**axis), key)
+
+
+def signed(value: float) -> str:
+    return f"{round(value, 2):+g}".replace("-", "−") if round(value, 2) else "0"
+
+
+def verdict_title(label: str) -> str:
+    names = {POS: plain("Positive"), NEG: plain("Negative"), NEU: plain("Neutral")}
+    return f"{marked(label)[0]} {names[label]}"
+
+
+def running_sum(key: str, result: RunningSum, *, height: int = 280) -> None:
+    """The verdict, over a staircase with a step for each word."""
+    detail = plain("The sum is {total}.", total=signed(result.total))
+    if not result.matches:
+        detail = plain("No word of the sentence is in the lexicon, so the sum is 0.")
+    parts.verdict(f"{key}-verdict", result.label, verdict_title(result.label), detail, {})
+    steps = result.steps
+    places, totals = list(range(len(steps))), [step.total for step in steps]
+    moves = go.Bar(
+        x=places,
+        y=[step.score for step in steps],
+        base=[step.total - step.score for step in steps],
+        marker_color=[colour(POS if step.score > 0 else NEG) for step in steps],
+        text=[signed(step.score) if step.score else "" for step in steps],
+        textfont={"size": 18, "color": "white"},
+        textposition="inside",
+        insidetextanchor="middle",
+        textangle=0,
+        width=0.55,
+    )
+    line = go.Scatter(x=places, y=totals, mode="lines+markers", line={"shape": "hv", "color": MUTED}, marker_size=9)
+    ticks = [f"{charts.safe(step.word, 20)}<br><b>{signed(step.total)}</b>" for step in steps]
+    drawn = charts.figure(
+        [moves, line],
+        y=plain("Sum so far"),
+        height=height,
+        showlegend=False,
+        hovermode=False,
+        xaxis={"tickvals": places, "ticktext": ticks, "range": [-0.5, len(steps) - 0.5]},
+        yaxis={"range": [min([-1, *totals]) - 0.4, max([1, *totals]) + 0.4], "zerolinecolor": MUTED, "nticks": 6},
+    )
+    chart(drawn, f"{key}-chart")
+
+
+def table(key: str, columns: Sequence[str], rows: Sequence[Sequence[str]], **options: Any) -> None:
+    """Rows of text, each named by its first cell."""
+    parts.draw("table", key, columns=columns, rows=[{"name": row[0], "cells": row[1:]} for row in rows], **options)

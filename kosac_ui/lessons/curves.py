@@ -1,0 +1,131 @@
+"""Lesson 5: lexicon or Naive Bayes?"""
+
+import plotly.graph_objects as go
+import streamlit as st
+
+from kosac_core.jobs import Job
+from kosac_core.lessons import curves as lesson
+from kosac_core.lessons.material import lexicon_notes, sample, sampling_notes, tokenize
+from kosac_core.lexicon.model import Lexicon
+from kosac_core.messages import N_, Message
+
+from .. import charts, parts, state, waiting
+from ..frame import notes
+from ..language import _, plain, translate
+from ..palette import SERIES, colour
+from . import board
+
+_METHODS = {
+    "lexicon": (N_("Lexicon alone"), SERIES[1], "square"),
+    "bayes": (N_("Naive Bayes"), SERIES[0], "circle"),
+    "replaced": (N_("Naive Bayes on replaced text"), SERIES[2], "diamond"),
+}
+_CROSSINGS = {
+    "lexicon": (
+        N_("Naive Bayes beats the lexicon from the start."),
+        N_("Naive Bayes overtakes the lexicon at about **{count:,}** texts."),
+        N_("Naive Bayes has not overtaken the lexicon by **{count:,}** texts."),
+    ),
+    "replaced": (
+        N_("Plain Naive Bayes beats the replaced version from the start."),
+        N_("Plain Naive Bayes overtakes the replaced version at about **{count:,}** texts."),
+        N_("Plain Naive Bayes has not overtaken the replaced version by **{count:,}** texts."),
+    ),
+}
+
+
+def show(code: str) -> None:
+    st.markdown(
+        _(
+            "A lexicon needs no training, but never improves. **Naive Bayes** starts from nothing and learns from "
+            "labelled texts. Replacing the lexicon's words by two markers gives it a head start, at the cost of detail."
+        )
+    )
+    left, right = st.columns([5, 2], gap="large")
+    corpus = board.corpus_choice(right, code)
+    words = board.words_choice(right, corpus.language)
+
+    def work(job: Job) -> tuple[lesson.Curves, list[Message]]:
+        examples = sample(corpus, progress=job.progress)
+        return lesson.learning_curves(examples, words, progress=job.progress), sampling_notes(corpus, examples)
+
+    with left:
+        result = waiting.computed("lesson-curves", (state.Same(corpus), state.Same(words)), work, heavy=False)
+        if result:
+            curves, remarks = result
+            _picture(curves)
+            with right:
+                _findings(curves)
+            notes([*remarks, *curves.notes, *lexicon_notes(words, corpus)])
+    _replacement(words)
+    board.question(
+        _("Which method would you choose with 50 labelled texts, and which with 5,000? Try a larger corpus.")
+    )
+
+
+def _rounded(texts: float) -> int:
+    return int(float(f"{texts:.2g}"))
+
+
+def _crossings(curves: lesson.Curves) -> dict[str, float | None]:
+    mean = curves.mean
+    return {rival: lesson.crossing(mean["bayes"] - mean[rival]) for rival in _CROSSINGS if rival in mean}
+
+
+def _findings(curves: lesson.Curves) -> None:
+    for rival, texts in _crossings(curves).items():
+        always, later, never = _CROSSINGS[rival]
+        if texts is None:
+            st.markdown(_(never, count=int(curves.mean.index[-1])))
+        else:
+            st.markdown(_(later if texts else always, count=_rounded(texts)))
+    if "lexicon" in curves.mean:
+        st.caption(
+            _("The lexicon's sum is zero for {share:.0%} of the texts. Those count as wrong.", share=curves.undecided)
+        )
+
+
+def _picture(curves: lesson.Curves) -> None:
+    mean, spread = curves.mean, curves.spread
+    sizes, bands, lines = mean.index.tolist(), [], []
+    for method, (name, tint, symbol) in _METHODS.items():
+        if method in mean:
+            edge = [*(mean[method] + spread[method]).clip(upper=1), *(mean[method] - spread[method]).iloc[::-1]]
+            band = {"fill": "toself", "fillcolor": tint, "opacity": 0.16, "mode": "none", "hoverinfo": "skip"}
+            bands.append(go.Scatter(x=sizes + sizes[::-1], y=edge, showlegend=False, **band))
+            style = {"line": {"color": tint, "width": 3}, "marker": {"symbol": symbol, "size": 9}}
+            lines.append(go.Scatter(x=sizes, y=mean[method], name=translate(name), hovertemplate="%{y:.1%}", **style))
+    drawn = charts.figure(
+        [*bands, *lines],
+        plain("Training texts"),
+        plain("Accuracy"),
+        height=370,
+        xaxis={"type": "log", "tickvals": sizes, "tickformat": ",d"},
+        yaxis_tickformat=".0%",
+        hovermode="x unified",
+    )
+    for rival, texts in _crossings(curves).items():
+        if texts:
+            drawn.add_vline(texts, line={"color": _METHODS[rival][1], "dash": "dot"})
+    board.chart(drawn, "learning-curves")
+    st.caption(
+        _(
+            "Lines are means of {seeds} random splits, each tested on {tested:,} held-out texts. "
+            "Bands are one standard deviation either way, and a dotted line marks a crossing.",
+            seeds=curves.runs["seed"].nunique(),
+            tested=curves.tested,
+        )
+    )
+
+
+def _replacement(words: Lexicon) -> None:
+    left, right = st.columns([2, 3], gap="large", vertical_alignment="center")
+    with left:
+        text = board.sentence("replaced", lesson.SENTENCES[words.language], words.language)
+    tints = {marker: colour(label) for label, marker in lesson.MARKERS.items()}
+    forms = lesson.replaced(words, tokenize([text], words.language)).of(0)
+    pieces = [
+        part for form in forms for part in ({"text": form, "colour": tints.get(form), "shade": 0.5}, {"text": " "})
+    ]
+    with right:
+        parts.draw("reviews", "replaced-text", rows=[{"tag": plain("Replaced text"), "parts": pieces}])

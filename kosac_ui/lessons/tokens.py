@@ -1,0 +1,115 @@
+"""Lesson 1: tokens and types."""
+
+import plotly.graph_objects as go
+import streamlit as st
+
+from kosac_core.analysis.tokens import Tokens
+from kosac_core.corpus import Corpus
+from kosac_core.jobs import Job
+from kosac_core.lessons import vocabulary as lesson
+from kosac_core.lessons.material import sample, sampling_notes, tokenize
+from kosac_core.messages import Message
+
+from .. import charts, parts, state, waiting
+from ..frame import notes, sections
+from ..language import _, plain
+from ..palette import ACCENT, MUTED, SERIES
+from . import board
+
+_LISTED = 8
+
+
+def show(code: str) -> None:
+    st.markdown(
+        _(
+            "A **token** is one occurrence of a word. A **type** is a distinct word, however often it occurs. "
+            "A lexicon lists types, so the first decision is what counts as the same word."
+        )
+    )
+    if sections("tokens", {"sentence": _("One sentence"), "corpus": _("A whole corpus")}) == "sentence":
+        _sentence(code)
+    else:
+        _corpus(code)
+
+
+def _names(code: str) -> tuple[str, str]:
+    """What the analyser's tokens are called, and what they are compared with."""
+    if code == "ko":
+        return plain("Morphemes"), plain("Space-separated words")
+    return plain("Lower-cased words"), plain("Words as written")
+
+
+def _counted(key: str, name: str, tokens: Tokens) -> None:
+    forms = tokens.of(0)
+    pieces: list[dict[str, object]] = []
+    for place, form in enumerate(forms):
+        repeat = form in forms[:place]
+        pieces += [{"text": form, "colour": SERIES[1] if repeat else ACCENT, "shade": 0.4, "flipped": repeat}]
+        pieces += [{"text": "  "}]
+    with st.container(border=True):
+        title = plain("Tokens: {tokens} · Types: {types}", tokens=len(forms), types=len(set(forms)))
+        parts.verdict(f"{key}-count", None, title, name, {})
+        parts.draw("reviews", key, rows=[{"parts": pieces}], large=True)
+
+
+def _sentence(code: str) -> None:
+    left, right = st.columns([2, 1], gap="large")
+    with left:
+        tokens = tokenize([board.sentence("tokens", lesson.SENTENCES[code], code)], code)
+        reduced, unreduced = _names(code)
+        if code == "ko":
+            _counted("spaces", unreduced, lesson.by_spaces(tokens))
+        elif not st.toggle(_("Fold case: treat The and the as one word"), True, "fold-case"):
+            tokens, reduced = lesson.as_written(tokens), unreduced
+        _counted("analysed", reduced, tokens)
+        st.caption(_("A dashed line marks a token whose type has already occurred."))
+    with right:
+        n = st.segmented_control(_("N-grams: runs of n tokens"), [1, 2, 3], default=2, required=True, key="gram-size")
+        grams = lesson.ngrams(tokens, n, code)
+        rows = [(str(gram), str(times)) for gram, times in grams.head(_LISTED).items()]
+        board.table("grams", [plain("N-gram"), plain("Seen")], rows)
+        st.caption(_("In all: {count}. Distinct: {distinct}.", count=int(grams.sum()), distinct=len(grams)))
+    if code == "ko":
+        board.question(_("Add 고양이도 to the sentence. How many new types does each way of cutting need, and why?"))
+    else:
+        board.question(
+            _("Turn case folding off. Which count changes? Then find a sentence where folding loses meaning.")
+        )
+
+
+def _corpus(code: str) -> None:
+    corpus = board.corpus_choice(st.container(), code)
+    result = waiting.computed("lesson-tokens", (state.Same(corpus),), lambda job: _measure(corpus, job), heavy=False)
+    if result:
+        both, remarks = result
+        _curves(dict(zip(_names(corpus.language), both, strict=True)))
+        notes(remarks)
+    board.question(_("Does the vocabulary stop growing? What does that mean for a lexicon that meets a new text?"))
+
+
+def _measure(corpus: Corpus, job: Job) -> tuple[list[lesson.Vocabulary], list[Message]]:
+    examples = sample(corpus, progress=job.progress)
+    both = examples.tokens, lesson.unreduced(examples.tokens, corpus.language)
+    return [lesson.vocabulary(tokens) for tokens in both], sampling_notes(corpus, examples)
+
+
+def _curves(counted: dict[str, lesson.Vocabulary]) -> None:
+    board.table(
+        "vocabularies",
+        ["", plain("Tokens"), plain("Types"), plain("Types seen only once")],
+        [(name, f"{v.tokens:,}", f"{v.types:,}", f"{v.once / max(v.types, 1):.0%}") for name, v in counted.items()],
+    )
+    growth, ranks = [], []
+    for (name, each), tint, dash in zip(counted.items(), (ACCENT, MUTED), ("solid", "dash"), strict=True):
+        style = {"name": name, "mode": "lines", "line": {"color": tint, "dash": dash, "width": 3}}
+        growth.append(go.Scatter(x=each.growth["tokens"], y=each.growth["types"], **style))
+        words = [charts.safe(form) for form in each.ranks["type"]]
+        ranks.append(go.Scatter(x=each.ranks["rank"], y=each.ranks["freq"], text=words, **style))
+    left, right = st.columns(2, gap="large")
+    with left:
+        board.chart(charts.figure(growth, plain("Tokens read"), plain("Types met")), "growth")
+        st.caption(_("New types keep coming, ever more slowly. This is Heaps' law."))
+    with right:
+        log = {"type": "log", "dtick": 1}
+        board.chart(charts.figure(ranks, plain("Rank"), plain("Times seen"), xaxis=log, yaxis=log), "ranks")
+        st.caption(_("A few types are very common and most are rare. Zipf's law is a straight line on these axes."))
