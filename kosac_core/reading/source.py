@@ -94,9 +94,11 @@ def encoding_of(data: bytes) -> str:
     from charset_normalizer import from_bytes
 
     # The default threshold would reject reviews full of ㅋㅋㅋ or ★ as noise.
-    match = from_bytes(
+    matches = from_bytes(
         data, cp_isolation=["utf_8", "cp949", "utf_16", "cp1252"], threshold=100, preemptive_behaviour=False
-    ).best()
+    )
+    # A few accents or a minus sign in UTF-8 can pass for Hangul in CP949, and almost never the other way round.
+    match = next((match for match in matches if match.encoding == "utf_8"), matches.best())
     if match is None:
         raise not_text()
     return "utf_8_sig" if match.encoding == "utf_8" else match.encoding
