@@ -10,7 +10,7 @@ from ..disk import atomic
 from ..lexicon.model import Lexicon
 from ..messages import KosacError, Message
 from .parquet import lexicon_bytes
-from .sheets import csv_bytes, excel_bytes
+from .sheets import csv_bytes, excel_bytes, guard
 
 SUFFIXES = {"parquet": ".parquet", "csv": ".csv", "excel": ".xlsx", "words": ".tsv", "kiwi": ".dict"}
 CREDIT_MARK = "# Credit: "
@@ -47,7 +47,8 @@ def _counts(lexicon: Lexicon) -> pd.DataFrame:
     counts = lexicon.counts.copy()
     uncounted = np.flatnonzero((lexicon.freq == 0) & lexicon.evidence.any(axis=1))
     counts[uncounted, lexicon.max_value[uncounted]] = 1
-    frame = pd.DataFrame(counts, columns=list(lexicon.labels))
+    # A column called max.prop would mark the file as one with derived columns.
+    frame = pd.DataFrame(counts, columns=lexicon.count_columns if "max.prop" in lexicon.labels else lexicon.labels)
     frame.insert(0, "ngram", pd.Series(lexicon.entries, dtype="str"), allow_duplicates=True)
     return frame
 
@@ -73,6 +74,8 @@ def export_bytes(lexicon: Lexicon, format: str) -> bytes:
             frame = lexicon.to_frame().assign(weight=lexicon.weight)
             frame[lexicon.count_columns] = _counts(lexicon).iloc[:, 1:].to_numpy()
             frame["reading"] = frame["entry"].map(reading)
+            entries = frame["entry"]  # a cell of text never runs, but reading back removes what looks like a guard
+            frame["entry"] = entries.mask(entries.str.startswith("'"), guard(entries))
             return excel_bytes(
                 {"lexicon": frame} | ({"credit": pd.DataFrame({"credit": [lexicon.credit]})} if lexicon.credit else {})
             )

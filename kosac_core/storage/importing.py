@@ -21,8 +21,9 @@ from .exporting import CREDIT_MARK
 from .parquet import describe, read_lexicon
 from .sheets import unguard
 
-_DERIVED = {"ngram", "freq", "max.value", "max.prop", "weight", "reading"}
-_WORD_HEADERS = {"word", "words", "term", "entry", "ngram", "token", "단어", "어휘", "표현"}
+_DERIVED = {"ngram", "freq", "max.value", "max.prop", "weight", "reading", "score"}
+_WORD_HEADERS = ("entry", "ngram", "word", "words", "term", "token", "단어", "어휘", "표현")
+_NUMBER_FORMS = {"[−–]": "-", r"^\(([\d.,]+)\)$": r"-\1", r"^([+-]?\d+),(\d{1,2})$": r"\1.\2", r"[, ](\d{3})": r"\1"}
 _LABEL_WEIGHT = 2.0  # what a word with a label and no score adds to that label
 
 
@@ -39,13 +40,15 @@ def import_lexicon(source: Source) -> Imported:
     if upload.data.startswith(b"PAR1") and describe(upload.data, upload.name):
         return Imported(read_lexicon(upload.data, upload.name))
     frame, credit = _cells(upload)
-    counted = frame.columns[0].strip().lower() in ("ngram", "entry") and len(_count_columns(frame)) > 1
+    names = [name.strip().lower() for name in frame.columns]
+    counted = (names[0] in ("ngram", "entry") or {POS, NEG} <= set(frame)) and len(_count_columns(frame)) > 1
     texts, values, labels, reasons = _counts(frame) if counted else _scores(frame)
     entries, analyser = _entries(texts, reasons, plain=not counted)
     used = (reasons == "").to_numpy()
     if not used.any() or len(labels) < 2:
         raise KosacError(
-            "{name} is not a lexicon that can be read. It needs ngram and a count per label, or words with scores or labels.",
+            "{name} is not a lexicon that can be read. "
+            "It needs ngram and a count per label, or words with scores or labels.",
             name=upload.name,
         )
     coded = entries.filter(used).dictionary_encode()
@@ -65,12 +68,14 @@ def _cells(upload: Upload) -> tuple[pd.DataFrame, str]:
     if "lexicon" in table.sheets and table.sheet != "lexicon":
         table = read_table(upload, header=False, sheet="lexicon")
     frame = table.frame.apply(unguard)
-    if not table.has_header and frame.iloc[0, 0].strip().lower() in _WORD_HEADERS | {""} and _is_header(frame):
-        frame = frame.iloc[1:].set_axis(frame.iloc[0].tolist(), axis=1).reset_index(drop=True)
-    elif not table.has_header:
-        frame = read_table(upload, sheet=table.sheet, header=None if _is_header(frame) else False).frame.apply(unguard)
-    if frame.shape[1] > 2 and (frame.columns[0] == "" or frame.iloc[:, 0].str.fullmatch(r"\d+").all()):
-        frame = frame.iloc[:, 1:]  # row numbers
+    if not table.has_header:
+        body = frame.iloc[(frame[:20] != "").sum(axis=1).gt(1).argmax() :]  # below any titles
+        names = [cell.strip().lower() for cell in body.iloc[0]]
+        if (not names[0] or set(names) & set(_WORD_HEADERS)) and _is_header(body):
+            frame = body.iloc[1:].set_axis(body.iloc[0].tolist(), axis=1).reset_index(drop=True)
+        elif _is_header(frame):
+            frame = read_table(upload, sheet=table.sheet).frame.apply(unguard)
+    frame = _words_first(frame.loc[:, (frame != "").any().to_numpy()])
     if frame.shape[1] < 2 or frame.empty:
         raise KosacError(
             "{name} needs a column of words and at least one of counts, scores or labels.", name=upload.name
@@ -82,6 +87,17 @@ def _cells(upload: Upload) -> tuple[pd.DataFrame, str]:
     return frame[~marked], credit
 
 
+def _words_first(frame: pd.DataFrame) -> pd.DataFrame:
+    """The columns without any row numbers, and with the one that the header names for words in front."""
+    names = [str(name).strip().lower() for name in frame.columns]
+    if not names or names[0] in _WORD_HEADERS:
+        return frame
+    order = [names.index(name) for name in _WORD_HEADERS if name in names][:1]
+    first = _numbers(frame.iloc[:, 0])
+    numbered = len(names) > 2 and first.notna().all() and (not order or not names[0] or (first.diff()[1:] > 0).all())
+    return frame.iloc[:, order + [n for n in range(int(numbered), len(names)) if n not in order]]
+
+
 def _is_header(frame: pd.DataFrame) -> bool:
     """A first row is data if its second cell is a score, or a label that recurs below."""
     if frame.iloc[0, 0].strip().lower() in ("ngram", "entry") or frame.shape[1] < 2:
@@ -91,8 +107,10 @@ def _is_header(frame: pd.DataFrame) -> bool:
 
 
 def _numbers(cells: pd.Series) -> pd.Series:
-    plain = cells.str.strip().str.replace("−", "-").str.replace(r"^([+-]?\d+),(\d{1,2})$", r"\1.\2", regex=True)
-    numbers = pd.to_numeric(plain.str.replace(r",(\d{3})", r"\1", regex=True), errors="coerce").astype(float)
+    plain = cells.str.normalize("NFKC").str.strip()
+    for written, meant in _NUMBER_FORMS.items():
+        plain = plain.str.replace(written, meant, regex=True)
+    numbers = pd.to_numeric(plain, errors="coerce").astype(float)
     return numbers.where(numbers.abs() < 1e15)
 
 
@@ -110,11 +128,12 @@ def _counts(frame: pd.DataFrame) -> tuple[pd.Series, np.ndarray, tuple[str, ...]
     if len(labels) > limits.LABELS or len(set(labels)) < len(labels):
         raise KosacError("A lexicon needs 2 to {limit} count columns with different names.", limit=limits.LABELS)
     values = np.column_stack([_numbers(frame.iloc[:, n].replace("", "0")) for n in columns])
-    if list(frame.columns).count("freq") == 1 and "max.prop" in frame and np.nanmax(values, initial=0) <= 1:
+    if list(frame.columns).count("freq") == 1 and "max.prop" in frame and (np.nansum(values, axis=1) < 1.1).all():
         # KOSAC's 2016 layout: shares of `freq`, and semicolons between morphemes.
         values = (values * np.maximum(_numbers(frame["freq"]).to_numpy(), 1)[:, None]).round()
         texts = texts.str.replace(f"({TAG});", r"\1 ", regex=True)
     whole = ((values >= 0) & (values == values.round())).all(axis=1)
+    whole &= (frame.iloc[:, columns] != "").any(axis=1).to_numpy()
     reasons = pd.Series(np.where(whole, "", N_("a count is not a whole number of 0 or more")), index=frame.index)
     return texts, values, labels, reasons
 

@@ -20,6 +20,7 @@ from ..lexicon.editing import with_edits
 from ..lexicon.model import Edit, Lexicon
 from ..lexicon.settings import Settings
 from ..messages import KosacError
+from ..reading.source import check_unpacked
 
 FORMAT_VERSION = 1
 _KEY = b"kosac"
@@ -68,6 +69,8 @@ def _read(data: bytes, name: str, content: str) -> tuple[pa.Table, dict[str, Any
         file = pq.ParquetFile(pa.BufferReader(data), page_checksum_verification=True)
         if file.metadata.num_rows > 10 * limits.ROWS:
             raise KosacError("{name} has more than {limit:,} rows. Split it up.", name=name, limit=10 * limits.ROWS)
+        if content == "lexicon":  # the only kind that is uploaded
+            check_unpacked(name, sum(file.metadata.row_group(n).total_byte_size for n in range(file.num_row_groups)))
         return file.read(), about
 
 
