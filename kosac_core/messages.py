@@ -1,6 +1,7 @@
 """What the core has to say to people, kept as templates so that an interface can translate and escape it."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 
@@ -37,3 +38,7 @@ class KosacError(Exception):
     def __init__(self, template: str, /, **values: Any) -> None:
         self.message = Message(template, **values)
         super().__init__(str(self.message))
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Cross from a worker process with the values still apart from the template."""
+        return partial(type(self), self.message.template, **self.message.values), ()

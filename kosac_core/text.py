@@ -33,11 +33,12 @@ def original_positions(text: str) -> list[int]:
     positions: list[int] = []
     start = 0
     for end in range(1, len(text) + 1):
+        following = text[end : end + 1]
+        if following and unicodedata.combining(unicodedata.normalize("NFD", following)[0]):
+            continue
         cluster = normalise(text[start:end])
-        if end < len(text):
-            following = text[end]
-            if unicodedata.combining(following) or normalise(cluster + following) != cluster + normalise(following):
-                continue
+        if normalise(cluster + following) != cluster + normalise(following):
+            continue
         positions += [min(start + step, end - 1) for step in range(len(cluster))]
         start = end
     return [*positions, len(text)]

@@ -15,6 +15,7 @@ import numpy as np
 import pandas as pd
 
 from ..messages import KosacError
+from ..text import normalise
 from .spelling import fold
 from .tokens import Tokens, offsets_of, ranges
 
@@ -66,6 +67,8 @@ class Analyser:
     def __post_init__(self) -> None:
         if self.language not in ("ko", "en"):
             raise KosacError("The language must be ko or en, not {language}.", language=self.language)
+        words = (" ".join(normalise(word).split()) for word in self.words)
+        object.__setattr__(self, "words", tuple(dict.fromkeys(filter(None, words))))
 
     @property
     def signature(self) -> str:

@@ -109,7 +109,7 @@ def tokenize_all(
         total = sum(len(batches[number]) for number in missing)
         done = 0
         progress(N_("Analysing the texts"), done, total)
-        for number, tokens in zip(missing, analyser.stream([batches[n] for n in missing]), strict=True):
+        for number, tokens in zip(missing, analyser.stream([batches[n].tolist() for n in missing]), strict=True):
             parts[number] = tokens
             _write(folder / f"{number}.npz", tokens)
             done += len(tokens)

@@ -40,7 +40,10 @@ def run_sql(table: pa.Table, sql: str) -> tuple[pd.DataFrame, bool]:
         if worker.returncode or (folder / "result").stat().st_size > 50 * limits.MB:
             raise KosacError("The query needs too much memory. Ask for less.")
         result = feather.read_table(pa.BufferReader((folder / "result").read_bytes()))
-    return result.slice(0, limits.SQL_ROWS).to_pandas(), len(result) > limits.SQL_ROWS
+    try:
+        return result.slice(0, limits.SQL_ROWS).to_pandas(), len(result) > limits.SQL_ROWS
+    except (pa.ArrowException, ValueError, OverflowError) as error:
+        raise KosacError("The result holds a value that cannot be shown. Cast it to VARCHAR.") from error
 
 
 def _watch(worker: subprocess.Popen[bytes]) -> None:

@@ -43,6 +43,13 @@ def _allowed(db: duckdb.DuckDBPyConnection, sql: str) -> bool:
     return not tree["error"]
 
 
+def _without_semicolon(sql: str) -> str:
+    """One statement without its final semicolon: with a comment after that, DuckDB cannot add a limit."""
+    data = sql.encode()
+    ends = [at for at, kind in duckdb.tokenize(sql) if kind.name == "operator" and data[at : at + 1] == b";"]
+    return data[: ends[0]].decode() if ends else sql
+
+
 def main(folder: Path, rows: int) -> None:
     db = duckdb.connect(config={"threads": 1, "memory_limit": "400MB", "temp_directory": ""})
     db.register("lexicon", pa.ipc.open_file(str(folder / "lexicon")).read_all())
@@ -52,7 +59,7 @@ def main(folder: Path, rows: int) -> None:
     try:
         if not _allowed(db, sql):
             sys.exit(3)
-        result = db.sql(sql).limit(rows).to_arrow_table()
+        result = db.sql(_without_semicolon(sql)).limit(rows).to_arrow_table()
     except duckdb.Error as error:
         (folder / "error").write_text(str(error), encoding="utf-8")
         return

@@ -6,11 +6,11 @@ import numpy as np
 
 from ..analysis.tokens import Tokens
 from ..messages import Message
-from ..text import guess_language, normalise, original_positions
+from ..text import guess_language, original_positions
 from .effects import Effects
 from .grammar import BOOSTED, NEGATED_BEFORE
 from .matching import Matches
-from .scorer import Scorer, check_length
+from .scorer import Scorer, prepare
 
 
 @dataclass(frozen=True)
@@ -75,7 +75,7 @@ def _rules_by_match(effects: Effects, matches: Matches, factors: np.ndarray) -> 
         if factors[number] > 0 and sum(rule == "flipped" for rule, _ in rules) % 2:  # the flip was withheld
             acted[number] = [item for item in rules if item[0] != "flipped"]
     if effects.scopes.size:
-        for number in np.flatnonzero(effects.silenced(matches)):
+        for number in np.flatnonzero(effects.silenced(matches)).tolist():
             acted[number] = [("silenced", "")]
     return acted
 
@@ -83,7 +83,7 @@ def _rules_by_match(effects: Effects, matches: Matches, factors: np.ndarray) -> 
 def explain(scorer: Scorer, text: str, *, threshold: float = 0.0, tokens: Tokens | None = None) -> Analysis:
     """Score one text and list its matches in reading order. Pass its `tokens` if they are already at hand."""
     lexicon = scorer.lexicon
-    tokens = tokens or lexicon.analyser.tokenize([normalise(check_length(text))])
+    tokens = tokens or lexicon.analyser.tokenize(prepare([text]))
     weighed, effects = scorer.weigh(tokens)
     scores = scorer.total(weighed, 1)
     ranked = np.argsort(-scores.logits[0], kind="stable").tolist()

@@ -57,9 +57,9 @@ _KOREAN = _classes(
         "w": "지만/EC 지만/EF 다만/EC 으나/EC 다지만/EC 라지만/EC 건만/EC 지마는/EC",
         "v": "는데/EC 은데/EC ㄴ데/EC 던데/EC 더니/EC ㄴ데도/EC 는데도/EC 은데도/EC",
         "W": "하지만/MAJ 그러나/MAJ 그런데/MAJ 근데/MAJ 그렇지만/MAJ 그래도/MAJ 그래도/MAG 그치만/MAJ",
-        "B": "정말/MAG 정말로/MAG 너무/MAG 너무나/MAG 너무너무/MAG 넘/MAG 진짜/MAG 진짜로/MAG 아주/MAG 매우/MAG 완전/MAG "
-        "완전/NNG 완전히/MAG 엄청/MAG 굉장히/MAG 무척/MAG 참/MAG 되게/MAG 몹시/MAG 대단히/MAG 상당히/MAG 제일/MAG "
-        "가장/MAG 진심/MAG 겁나/MAG 존나/MAG",
+        "B": "정말/MAG 정말로/MAG 너무/MAG 너무나/MAG 너무너무/MAG 넘/MAG 진짜/MAG 진짜로/MAG 아주/MAG 매우/MAG "
+        "완전/MAG 완전/NNG 완전히/MAG 엄청/MAG 굉장히/MAG 무척/MAG 참/MAG 되게/MAG 몹시/MAG 대단히/MAG 상당히/MAG "
+        "제일/MAG 가장/MAG 진심/MAG 겁나/MAG 존나/MAG",
         "G": "잘/MAG",
         "Z": "별로/MAG 전혀/MAG 그다지/MAG 딱히/MAG 절대/MAG",
     }

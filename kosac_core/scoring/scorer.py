@@ -154,4 +154,4 @@ def prepare(texts: Iterable[str]) -> list[str]:
     """A caller's texts, ready for the analyser. A missing value is an empty text."""
     if isinstance(texts, str):
         raise KosacError("Pass a list of texts, not one string.")
-    return ["" if pd.isna(text) else normalise(check_length(str(text))) for text in texts]
+    return ["" if pd.isna(text) else normalise(check_length(str(text))).rstrip() for text in texts]

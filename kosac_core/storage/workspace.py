@@ -4,8 +4,8 @@ import hashlib
 import os
 import shutil
 import time
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from pathlib import Path
@@ -55,6 +55,12 @@ def clean_name(name: str) -> str:
     return name
 
 
+def _stem(wish: str) -> str:
+    """A valid name from any text, with room left for a number."""
+    name = " ".join(normalise(wish).split())
+    return name.encode()[:160].decode(errors="ignore")[: limits.NAME_CHARS - 5].strip() or "untitled"
+
+
 @dataclass(frozen=True)
 class Workspace:
     """Several processes can share one: changes are made under a file lock, and every write is atomic."""
@@ -78,12 +84,14 @@ class Workspace:
     def cache_dir(self) -> Path:
         return self.root / "cache"
 
-    def _lock(self) -> FileLock:
+    @contextmanager
+    def _lock(self) -> Iterator[None]:
         try:
             self.root.mkdir(parents=True, exist_ok=True)
+            with FileLock(self.root / ".lock", is_singleton=True):
+                yield
         except OSError as error:
-            raise KosacError("The folder for saved work cannot be made ({cause}).", cause=error.strerror) from error
-        return FileLock(self.root / ".lock", is_singleton=True)
+            raise KosacError("The folder for saved work cannot be changed ({cause}).", cause=error.strerror) from error
 
     def _path(self, shelf: Shelf, name: str) -> Path:
         safe = "".join(f"%{ord(letter):02X}" if letter in '%/\\:*?"<>|' else letter for letter in clean_name(name))
@@ -100,7 +108,7 @@ class Workspace:
         return next((other for other in (*NAMED[shelf], *self.names(shelf)) if other.casefold() == wanted), None)
 
     def free_name(self, shelf: Shelf, wish: str) -> str:
-        stem = wish.encode()[:160].decode(errors="ignore")[: limits.NAME_CHARS - 5].strip() or "untitled"
+        stem = _stem(wish)
         return next(name for n in range(1, 9999) if not self.taken(shelf, name := stem if n == 1 else f"{stem} {n}"))
 
     def about(self, shelf: Shelf, name: str) -> dict[str, Any]:
@@ -157,7 +165,7 @@ class Workspace:
         """Save under a free name, unless the very same corpus is already saved."""
         for saved in self.names("corpora"):
             with suppress(KosacError):
-                if self.about("corpora", saved)["labels"] == corpus.label_counts and saved.startswith(clean_name(name)):
+                if self.about("corpora", saved)["labels"] == corpus.label_counts and saved.startswith(_stem(name)):
                     other = self.corpus(saved)
                     if (
                         other.texts.equals(corpus.texts)
