@@ -1,0 +1,155 @@
+"""From texts to tokens: both languages, quick analysis, the cache, and awkward texts."""
+
+import random
+import subprocess
+import sys
+import unicodedata
+
+import numpy as np
+import pandas as pd
+import pytest
+from conftest import ROOT
+from handmade import sample
+
+from kosac_core import Corpus, KosacError, SentimentAnalyzer, build_lexicon, limits, load_lexicon
+from kosac_core.analysis import analyser as analyser_module
+from kosac_core.analysis import cache
+from kosac_core.analysis.analyser import Analyser
+from kosac_core.scoring.summary import stretches
+
+TEXTS = pd.Series([f"review number {n % 150} is here" for n in range(200)], dtype="str")
+ENGLISH = Analyser("en")
+
+
+def rows(tokens):
+    return [tokens.of(row) for row in range(len(tokens))]
+
+
+def test_korean_has_one_spelling():
+    assert Analyser().tokenize(["아까운 나쁜"]).of(0) == ["아깝/VA", "은/ETM", "나쁘/VA", "ㄴ/ETM"]
+
+
+def test_english_keeps_contractions_and_emoticons():
+    tokens = ENGLISH.tokenize(["The cat sat on the mat.", "Don’t GO :-) 😀"])
+    assert rows(tokens) == [["the", "cat", "sat", "on", "the", "mat"], ["don't", "go", ":-)", "😀"]]
+
+
+def test_english_needs_neither_kiwi_nor_the_interface():
+    script = """
+import sys
+from kosac_core import SentimentAnalyzer, build_lexicon, evaluate, read_corpus, sweep
+corpus = read_corpus("data/sample-en.tsv")
+SentimentAnalyzer(build_lexicon(corpus)).analyze("not good"), evaluate("english", corpus), sweep(corpus)
+assert not {"kiwipiepy", "streamlit", "plotly", "sklearn"} & set(sys.modules)
+"""
+    subprocess.run([sys.executable, "-c", script], cwd=ROOT, check=True)
+
+
+def test_quick_analysis_is_word_by_word_in_any_batches():
+    batches = [["정말 좋아요  정말", ""], [], ["좋아요"], [" 안 좋아요\n최고"]]
+    tokens = cache.Tokens.join(list(Analyser(quick=True).stream(batches)))
+    assert rows(tokens) == [sum(rows(Analyser().tokenize(text.split())), []) for text in tokens.texts]
+    assert (tokens.starts[-1], tokens.ends[-1]) == (7, 9)
+
+
+def test_a_lexicon_remembers_how_it_was_analysed(tmp_path):
+    corpus = Corpus.from_texts(["짐캐리 최고", "오늘도맑음이 별로"], ["POS", "NEG"])
+    build_lexicon(corpus, quick=True, words=[unicodedata.normalize("NFD", " 오늘도맑음"), ""]).save(
+        tmp_path / "own.parquet"
+    )
+    lexicon = load_lexicon(tmp_path / "own.parquet")
+    assert lexicon.analyser == Analyser("ko", True, ("오늘도맑음",))
+    assert [match.entry for match in SentimentAnalyzer(lexicon).analyze("오늘도맑음").matches] == ["오늘도맑음/NNP"]
+
+
+@pytest.fixture
+def analysed(monkeypatch):
+    """The texts that reach the English tokeniser, in small parts."""
+    seen, tokenise = [], analyser_module._english
+    monkeypatch.setattr(cache, "PART_CHARS", 300)
+    monkeypatch.setattr(analyser_module, "_english", lambda texts: seen.extend(texts) or tokenise(texts))
+    return seen
+
+
+def through_cache(folder, texts=TEXTS, **options):
+    assert rows(cache.tokenize_all(texts, ENGLISH, folder, **options)) == [text.split() for text in texts]
+
+
+def test_an_interrupted_analysis_resumes_and_no_text_is_analysed_twice(tmp_path, analysed):
+    def interrupt(stage, done, total):
+        if done > 60:
+            raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):
+        through_cache(tmp_path, progress=interrupt)
+    assert 60 < len(analysed) < 150
+    through_cache(tmp_path)
+    through_cache(tmp_path)
+    assert sorted(analysed) == sorted(set(TEXTS))
+
+
+def test_a_damaged_cache_is_rebuilt(tmp_path, analysed):
+    through_cache(tmp_path)
+    part = next(tmp_path.rglob("0.npz"))
+    whole = part.read_bytes()
+    flipped = [whole[:at] + bytes([whole[at] ^ 0x21]) + whole[at + 1 :] for at in range(0, len(whole), 7)]
+    for damaged in [b"", b"junk", whole[: len(whole) // 2], *flipped]:
+        part.write_bytes(damaged)
+        through_cache(tmp_path)
+
+
+def test_another_kiwi_or_dictionary_never_shares_tokens(monkeypatch):
+    signatures = {each.signature for each in (Analyser(), Analyser(quick=True), Analyser(words=("가",)), ENGLISH)}
+    monkeypatch.setattr(analyser_module, "version", lambda package: "99")
+    assert len(signatures | {Analyser().signature}) == 5
+
+
+def test_the_cache_is_bounded(tmp_path, monkeypatch):
+    through_cache(tmp_path)
+    monkeypatch.setattr(limits, "CACHE_BYTES", 10)
+    through_cache(tmp_path, TEXTS[:9])
+    assert list(tmp_path.iterdir()) == [cache.cache_folder(TEXTS[:9], tmp_path)]
+
+
+def test_a_preview_keeps_texts_with_their_labels(monkeypatch, tmp_path):
+    monkeypatch.setattr(cache, "PART_CHARS", 1000)
+    corpus, previews = Corpus(sample("en").texts, sample("en").labels, "en", cache_dir=tmp_path), []
+    cache.analyse(corpus, preview=previews.append)
+    (part,) = previews
+    assert set(zip(part.tokens.texts, np.array(part.labels)[part.y], strict=True)) < set(
+        zip(corpus.texts, corpus.labels, strict=True)
+    )
+
+
+AWKWARD = {
+    "repeated": "보통" * 40_000,
+    "laughter": "ㅋ" * 50_000,
+    "unspaced": "".join(map(chr, random.Random(0).choices(range(0xAC00, 0xD7A4), k=100_000))),
+    "negations": "안 좋지 않지만 " * 5_000,
+    "accents": "e" + "\u0301\u0323" * 10_000,
+    "dashes": "-" + "_" * 50_000,
+    "surrogates": "좋다\ud800 \udfff",
+    "invisible": "좋\x00다 \ufeff최고",
+    "spaces": " \t\n\u3000",
+    "empty": "",
+}
+
+
+@pytest.mark.parametrize("name", AWKWARD)
+@pytest.mark.parametrize("lexicon", ["reviews", "english"])
+def test_awkward_texts_are_explained(lexicon, name):
+    analysis = SentimentAnalyzer(lexicon).analyze(AWKWARD[name])
+    assert sum(part.contribution for part in stretches(analysis)) == pytest.approx(analysis.margin - analysis.bias)
+
+
+@pytest.mark.parametrize("quick", [False, True])
+def test_awkward_texts_can_be_learned_from(quick, tmp_path):
+    texts = [text[:2000] for text in AWKWARD.values()]
+    lexicon = build_lexicon(Corpus.from_texts(texts, ["POS", "NEG"] * 5, language="ko"), fit=True, quick=quick)
+    lexicon.save(tmp_path / "odd.csv")
+    assert load_lexicon(tmp_path / "odd.csv").entries == lexicon.entries
+
+
+def test_an_overlong_text_is_refused():
+    with pytest.raises(KosacError, match="up to 100,000 characters"):
+        SentimentAnalyzer("english").analyze("a" * (limits.TEXT_CHARS + 1))

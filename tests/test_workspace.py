@@ -1,0 +1,198 @@
+"""Saved work: nothing lost, overwritten or left behind."""
+
+import errno
+import os
+import shutil
+import subprocess
+import sys
+from dataclasses import replace
+
+import pytest
+from conftest import ROOT
+from handmade import counted, counts_of
+
+from kosac_core import Corpus, KosacError, SentimentAnalyzer, build_lexicon, load_lexicon
+from kosac_core.lexicon.editing import with_edits
+from kosac_core.lexicon.model import Edit
+from kosac_core.storage import parquet
+from kosac_core.storage.workspace import Workspace, remove_expired_visitors
+
+LEXICON = counted({"good": (1, 9), "bad": (9, 1)}, language="en")
+CORPUS = Corpus.from_texts(["zebra good", "zebra bad"], ["POS", "NEG"])
+PRELUDE = """
+import os, sys
+from pathlib import Path
+from kosac_core import Corpus, build_lexicon
+from kosac_core.lexicon.editing import with_edits
+from kosac_core.lexicon.model import Edit
+from kosac_core.storage.workspace import Workspace
+def adding(word):
+    return lambda lexicon: with_edits(lexicon, [*lexicon.edits, Edit("set", (word,), "POS")])
+"""
+
+
+@pytest.fixture
+def space(tmp_path):
+    return Workspace(tmp_path / "space")
+
+
+def start(script, *arguments):
+    return subprocess.Popen([sys.executable, "-c", PRELUDE + script, *map(str, arguments)], cwd=ROOT)
+
+
+@pytest.mark.parametrize(
+    "name", ["../../out", "..", "a/b\\c", "CON", "%2F", "<b>*?", "영화 v1.2", ".x.partial", "가" * 60]
+)
+def test_any_name_stays_a_name(space, tmp_path, name):
+    assert space.save_lexicon(name, LEXICON) == name
+    assert space.names("lexicons") == [name]
+    assert space.lexicon(name) == LEXICON
+    assert [path.parent for path in tmp_path.rglob("*.parquet")] == [space.root / "lexicons"]
+
+
+@pytest.mark.parametrize("name", ["", " \n", "x" * 61, "😀" * 60])
+def test_impossible_names_are_refused(space, name):
+    with pytest.raises(KosacError, match="1 to 60"):
+        space.save_lexicon(name, LEXICON)
+
+
+@pytest.mark.parametrize("wish", ["", "\ufeff", "a\ud800", "가" * 200, "😀" * 200, "reviews", "a  b"])
+def test_a_free_name_can_be_made_from_any_file_name(space, wish):
+    assert len({space.save_lexicon(space.free_name("lexicons", wish), LEXICON) for _ in range(2)}) == 2
+    assert space.keep_corpus(wish, CORPUS) == space.keep_corpus(wish, CORPUS)
+
+
+def test_nothing_is_overwritten_unasked(space):
+    space.save_lexicon("Mine", LEXICON)
+    space.save_lexicon("other", LEXICON)
+    for attempt in (lambda: space.save_lexicon("mine", LEXICON), lambda: space.rename("lexicons", "other", "MINE")):
+        with pytest.raises(KosacError, match="Mine already exists"):
+            attempt()
+    with pytest.raises(KosacError, match="built in"):
+        space.save_lexicon("reviews", LEXICON, overwrite=True)
+
+
+def test_rename_and_delete(space):
+    space.save_corpus("old", CORPUS)
+    assert space.rename("corpora", "old", "OLD") == "OLD"
+    assert space.corpus(space.rename("corpora", "OLD", "new")).name == "new"
+    build_lexicon(space.corpus("new"))
+    assert any(b"zebra" in path.read_bytes() for path in space.cache_dir.rglob("*.npz"))
+    space.delete("corpora", "new")
+    assert [path for path in space.root.rglob("*") if path.is_file() and path.stat().st_size] == []
+    with pytest.raises(KosacError, match="Nothing is saved"):
+        space.corpus("new")
+
+
+def test_editing_a_built_in_lexicon_makes_a_copy(space):
+    name = space.change_lexicon("english", lambda lexicon: with_edits(lexicon, [Edit("remove", ("good",))]))
+    assert (name, space.lexicon(name).find("good")) == ("english (edited)", None)
+    assert load_lexicon("english").find("good") is not None
+
+
+def test_two_processes_lose_no_edit(space):
+    space.save_lexicon("shared", LEXICON)
+    script = "for n in range(10): Workspace(Path(sys.argv[1])).change_lexicon('shared', adding(f'{sys.argv[2]}{n}'))"
+    assert [process.wait() for process in [start(script, space.root, side) for side in "ab"]] == [0, 0]
+    assert len(space.lexicon("shared").edits) == 20
+
+
+KILLED = """
+def work(space):
+    space.save_corpus("texts", Corpus.from_texts(["nice film", "dull film"], ["POS", "NEG"]))
+    space.save_lexicon("built", build_lexicon(space.corpus("texts")))
+    space.change_lexicon("kept", adding("new"))
+
+def die_after(steps):
+    def count(frame, event, argument):
+        nonlocal steps
+        steps -= 1
+        if not steps:
+            os._exit(9)
+        return count
+    sys.settrace(lambda frame, *_: count if frame.f_code.co_name in ("atomic", "_save") else None)
+
+import itertools, shutil
+original = Path(sys.argv[1])
+work(Workspace(shutil.copytree(original, original.with_name("whole"))))
+for steps in itertools.count(1, 2):
+    copy = shutil.copytree(original, original.with_name(f"killed-{steps}"))
+    if not os.fork():
+        die_after(steps)
+        work(Workspace(copy))
+        os._exit(0)
+    if code := os.waitstatus_to_exitcode(os.wait()[1]) - 9:
+        sys.exit(code + 9)
+"""
+
+
+@pytest.mark.skipif(not hasattr(os, "fork"), reason="each kill is of a forked process")
+def test_a_kill_at_any_point_loses_nothing(space, tmp_path):
+    space.save_lexicon("kept", LEXICON)
+    assert start(KILLED, space.root).wait() == 0
+    built, survivors = counts_of(Workspace(tmp_path / "whole").lexicon("built")), list(tmp_path.glob("killed-*"))
+    assert len(survivors) > 30
+    for after in map(Workspace, survivors):
+        assert after.lexicon("kept").entries.to_pylist() in (["good", "bad"], ["good", "bad", "new"])
+        assert all(counts_of(after.lexicon(name)) == built for name in after.names("lexicons") if name != "kept")
+        assert all(counts_of(build_lexicon(after.corpus(name))) == built for name in after.names("corpora"))
+        after.save_lexicon("next", LEXICON)
+        assert not list(after.root.glob("lexicons/*.partial"))
+
+
+def test_a_full_disk_keeps_the_old_file(space, monkeypatch):
+    def full(descriptor):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    space.save_lexicon("kept", LEXICON)
+    monkeypatch.setattr(os, "fsync", full)
+    with pytest.raises(KosacError, match="No space left"):
+        space.change_lexicon("kept", lambda lexicon: with_edits(lexicon, [Edit("remove", ("good",))]))
+    assert [load_lexicon(path) for path in (space.root / "lexicons").iterdir()] == [LEXICON]
+
+
+def test_a_lock_that_cannot_be_made_is_explained(space):
+    (space.root / ".lock").mkdir(parents=True)
+    with pytest.raises(KosacError, match="folder for saved work"):
+        space.save_lexicon("kept", LEXICON)
+
+
+def test_the_quota(space):
+    space.save_lexicon("first", LEXICON)
+    with pytest.raises(KosacError, match="workspace is full"):
+        replace(space, quota=100).save_lexicon("second", LEXICON)
+    assert space.names("lexicons") == ["first"]
+
+
+def test_newer_and_damaged_files_are_refused_by_name_and_can_be_deleted(space, monkeypatch):
+    (space.root / "corpora").mkdir(parents=True)
+    with monkeypatch.context() as patch:
+        patch.setattr(parquet, "FORMAT_VERSION", 99)
+        (space.root / "corpora" / "k-future.parquet").write_bytes(parquet.corpus_bytes(CORPUS))
+    (space.root / "corpora" / "k-torn.parquet").write_bytes(parquet.corpus_bytes(CORPUS)[:-20])
+    for name, cause in ("future", "future has format version 99"), ("torn", "torn is damaged"):
+        with pytest.raises(KosacError, match=cause):
+            space.corpus(name)
+        space.delete("corpora", name)
+    assert space.names("corpora") == []
+
+
+def test_visitors_are_apart_and_expire():
+    first, second = Workspace.visitor("../first"), Workspace.visitor("second")
+    first.save_lexicon("private", LEXICON)
+    second.save_corpus("private", CORPUS)
+    assert "private" not in second.names("lexicons") + Workspace.owner().names("lexicons")
+    os.utime(first.root, (0, 0))
+    remove_expired_visitors()
+    assert (first.root.exists(), Workspace.visitor("second").names("corpora")) == (False, ["private"])
+
+
+def test_a_workspace_of_format_1_still_opens(tmp_path):
+    space = Workspace(shutil.copytree(ROOT / "tests" / "fixtures" / "workspace-v1", tmp_path / "space"))
+    corpus, edited, fitted = space.corpus("cafe"), space.lexicon("edited"), space.lexicon("fitted")
+    assert (corpus.label_counts, corpus.left_out["row"].tolist()) == ({"NEG": 4, "POS": 4}, [9])
+    assert counts_of(edited)["맛있/VA"] == (0, 3)
+    assert edited.edits == (Edit("set", ("꿀맛/NNG",), "POS", 2.0), Edit("remove", ("커피/NNG",)))
+    assert (fitted.kind, fitted.settings.fit, len(fitted.seen)) == ("fitted", True, 8)
+    for lexicon in edited, fitted:
+        assert SentimentAnalyzer(lexicon).predict(["맛있어요", "비싸요"]) == ["POS", "NEG"]
