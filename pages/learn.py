@@ -14,12 +14,12 @@ lessons = {
     "5": (_("Naive Bayes"), _("Lexicon or Naive Bayes?"), curves.show),
     "6": (_("One more feature"), _("Does one more feature help?"), ablation.show),
 }
-with heading(_("Learn"), _("Six short lessons on classifying with a lexicon. Every figure is computed as you watch.")):
-    code = board.example_language()
+top = st.container()
 number = sections("lesson", {number: f"{number} · {short}" for number, (short, *_rest) in lessons.items()})
 if st.query_params.get("lesson") != number:
     st.query_params["lesson"] = number
 _short, title, show = lessons[number]
+with top, heading(title, _("Lesson {number} of 6. Every figure is computed as you watch.", number=number)):
+    code = board.example_language()
 with board.projected():
-    st.header(title, anchor=False)
     show(code)

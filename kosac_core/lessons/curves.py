@@ -16,9 +16,14 @@ from ..scoring.matching import find_matches, matched_tokens
 from .material import check_learnable, sums
 
 MARKERS = {POS: "<POSITIVE_WORD>", NEG: "<NEGATIVE_WORD>"}
-SENTENCES = {"en": "A wonderful cast wasted on a dull script", "ko": "배우는 훌륭한데 이야기가 지루하다"}
+SENTENCES = {"en": "A wonderful cast and a boring script", "ko": "배우는 훌륭한데 이야기가 지루하다"}
 HELD_SHARE = 0.3
 _SIZES = (10, 20, 50, 100, 200, 500, 1000, 2000, 5000)
+
+
+def part_of(words: Lexicon, share: float) -> Lexicon:
+    """A seeded random share of the entries. A smaller share lies within a larger one."""
+    return words.take(np.random.default_rng(0).permutation(len(words))[: round(share * len(words))])
 
 
 def replaced(words: Lexicon, tokens: Tokens) -> Tokens:

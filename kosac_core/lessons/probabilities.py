@@ -18,7 +18,7 @@ from ..scoring.scorer import Scorer
 from ..storage.catalogue import named_corpus
 from .material import sample
 
-SENTENCES = {"en": "Friendly staff, but not good food", "ko": "직원은 친절한데 맛이 없다"}
+SENTENCES = {"en": "Not worth the money", "ko": "음식이 너무 늦게 나와서 실망했어요"}
 SHARES = (0.5, 0.6, 0.7, 0.8, 0.9, 0.95)
 _SETTINGS = Settings((1, 2), min_freq=2)
 _SEEDS = 5

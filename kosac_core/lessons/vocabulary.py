@@ -9,7 +9,7 @@ from ..analysis.tokens import Tokens
 from ..learning.counting import count
 from .material import labelled
 
-SENTENCES = {"en": "The cat sat on the mat.", "ko": "고양이가 고양이를 보고 고양이는 웃었다"}
+SENTENCES = {"en": "The cat sat on the mat.", "ko": "개가 고양이를 보고 고양이가 개를 본다"}
 _POINTS = 200
 
 

@@ -2,13 +2,14 @@
 
 import streamlit as st
 
-from kosac_core.jobs import Job
+from kosac_core.analysis.cache import Examples
 from kosac_core.lessons import ablation as lesson
-from kosac_core.lessons.material import lexicon_notes, sample, sampling_notes, tokenize
+from kosac_core.lessons.material import lexicon_notes, tokenize
 from kosac_core.lexicon.model import Lexicon
-from kosac_core.messages import N_, Message
+from kosac_core.messages import N_
+from kosac_core.progress import Progress
 
-from .. import charts, parts, state, waiting
+from .. import charts, parts, state
 from ..frame import notes
 from ..language import _, plain, translate
 from ..palette import MUTED, SERIES
@@ -41,23 +42,23 @@ def show(code: str) -> None:
         less = (
             corpus.language == "en" and "negation" in chosen and st.toggle(_("Words in -less negate too"), key="less")
         )
-    words = board.words_choice(right, corpus.language, ask="lexicon" in chosen)
-    seed = right.number_input(_("Shuffle the folds: seed"), 0, 999, key="fold-seed", width=310)
+    words = board.words_choice(right, corpus.language) if "lexicon" in chosen else board.bundled_words(corpus.language)
+    seed = right.number_input(_("Shuffle the folds: seed"), 1, 999, key="fold-seed", width=310)
 
-    def work(job: Job) -> tuple[lesson.Comparison, list[Message]]:
-        examples = sample(corpus, progress=job.progress)
+    def work(examples: Examples, progress: Progress) -> lesson.Comparison:
         table = lesson.feature_table(examples.tokens, words, chosen, less=less)
-        return lesson.compare(examples, table, seed=seed, progress=job.progress), sampling_notes(corpus, examples)
+        return lesson.compare(examples, table, seed=seed, progress=progress)
 
     with left:
-        signature = state.Same(corpus), state.Same(words), chosen, less, seed
         if not chosen:
             st.info(_("Tick a feature to compare the classifier with and without it."))
-        elif result := waiting.computed("lesson-ablation", signature, work, heavy=False):
-            _outcome(result[0])
-            notes([*result[1], *(lexicon_notes(words, corpus) if "lexicon" in chosen else [])])
+        elif result := board.on_sample("ablation", corpus, (state.Same(words), chosen, less, seed), work):
+            _outcome(result)
+            notes(lexicon_notes(words, corpus) if "lexicon" in chosen else [])
     _matrix(words, chosen, less)
-    board.question(_("Change the seed a few times. Does the difference keep its sign? Which feature survives that?"))
+    board.question(
+        _("Change the seed a few times. Does the difference keep its sign? Find a feature whose gain is not noise.")
+    )
 
 
 def _outcome(result: lesson.Comparison) -> None:
@@ -79,8 +80,9 @@ def _outcome(result: lesson.Comparison) -> None:
         st.markdown(_("**This could well be noise** ({p}). Coin tosses could split as unevenly.", p=chance))
     names = [plain("Wrong before, right now"), plain("Right before, wrong now")]
     drawn = charts.side_bars(names, [result.gained, result.lost], SERIES[:2], plain("Texts"))
-    drawn.update_traces(texttemplate="%{x:,}", textfont_size=18, textangle=0)
-    board.chart(drawn.update_layout(height=170, margin_t=0, xaxis_rangemode="nonnegative"), "changed")
+    drawn.update_traces(texttemplate="%{x:,}", textfont_size=18, textposition="outside")
+    reach = 1.15 * max(result.gained, result.lost, 8)
+    board.chart(drawn.update_layout(height=170, margin_t=0, xaxis_range=[0, reach]), "changed")
     st.caption(
         _(
             "LinearSVC in {folds}-fold cross-validation, with the vocabulary and scaling fitted inside each fold. "
@@ -120,4 +122,5 @@ def _matrix(words: Lexicon, chosen: tuple[str, ...], less: bool) -> None:
         left.caption(_("A negation is not, no or never."))
     else:
         left.caption(_("A negation is a word such as 안, 못, 않다, 아니다 or 없다 that negates something."))
-    left.caption(_("Lengths and scores enter the matrix standardised, so that they do not drown the 0s and 1s."))
+    if set(chosen) - {"negation"}:
+        left.caption(_("Lengths and scores enter the matrix standardised, so that they do not drown the 0s and 1s."))

@@ -1,24 +1,30 @@
 """What the lessons share on screen: inputs, corpus and lexicon choices, the running sum and the closing question."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import cache
-from typing import Any
+from typing import Any, TypeVar
 
 import plotly.graph_objects as go
 import streamlit as st
 
+from kosac_core.analysis.cache import Examples
 from kosac_core.corpus import NEG, NEU, POS, Corpus
-from kosac_core.lessons.material import signed_words
+from kosac_core.jobs import Job
+from kosac_core.lessons.material import sample, sampling_notes, signed_words
 from kosac_core.lessons.summing import RunningSum
 from kosac_core.lexicon.model import Lexicon
+from kosac_core.messages import Message
+from kosac_core.progress import Progress
 from kosac_core.scoring.explaining import language_notes
 from kosac_core.storage.catalogue import named_lexicon
 from kosac_core.text import guess_language
 
-from .. import charts, parts, pickers, state
+from .. import charts, parts, pickers, state, waiting
+from ..frame import notes
 from ..language import LANGUAGES, _, language, plain
 from ..palette import MUTED, colour, marked
 
+T = TypeVar("T")
 LEXICONS = {"en": ("english", "afinn", "vader"), "ko": ("reviews", "knu", "polarity")}
 _SENTENCE_CHARS = 200
 _LARGE_TYPE = """<style>
@@ -86,14 +92,29 @@ def corpus_choice(row: Any, code: str) -> Corpus:
     return pickers.open_corpus(name)
 
 
+def on_sample(key: str, corpus: Corpus, settings: tuple[Any, ...], work: Callable[[Examples, Progress], T]) -> T | None:
+    """The result of `work` on the corpus, or on a sample of it, which is then announced. None while it runs."""
+
+    def run(job: Job) -> tuple[T, list[Message]]:
+        examples = sample(corpus, progress=job.progress)
+        return work(examples, job.progress), sampling_notes(corpus, examples)
+
+    done = waiting.computed(f"lesson-{key}", (state.Same(corpus), *settings), run, heavy=waiting.is_heavy(corpus))
+    result, remarks = done or (None, [])
+    notes(remarks)
+    return result
+
+
 @cache
 def _signed_words(name: str) -> Lexicon:
     return signed_words(named_lexicon(name))
 
 
-def words_choice(row: Any, code: str, *, ask: bool = True) -> Lexicon:
-    if not ask:
-        return _signed_words(LEXICONS[code][0])
+def bundled_words(code: str) -> Lexicon:
+    return _signed_words(LEXICONS[code][0])
+
+
+def words_choice(row: Any, code: str) -> Lexicon:
     with row:
         name = _choice(_("Lexicon"), f"lesson-lexicon-{code}", LEXICONS[code], LEXICONS[code][0])
     if not pickers.at_hand([name]):
@@ -135,7 +156,12 @@ def running_sum(key: str, result: RunningSum, *, height: int = 280) -> None:
         textangle=0,
         width=0.55,
     )
-    line = go.Scatter(x=places, y=totals, mode="lines+markers", line={"shape": "hv", "color": MUTED}, marker_size=9)
+    line = go.Scatter(
+        x=[x for place in places for x in (place, min(place + 1, places[-1]), None)],
+        y=[y for total in totals for y in (total, total, None)],
+        mode="lines",
+        line={"color": MUTED, "width": 3},
+    )
     ticks = [f"{charts.safe(step.word, 20)}<br><b>{signed(step.total)}</b>" for step in steps]
     drawn = charts.figure(
         [moves, line],
@@ -143,6 +169,7 @@ def running_sum(key: str, result: RunningSum, *, height: int = 280) -> None:
         height=height,
         showlegend=False,
         hovermode=False,
+        margin_t=0,
         xaxis={"tickvals": places, "ticktext": ticks, "range": [-0.5, len(steps) - 0.5]},
         yaxis={"range": [min([-1, *totals]) - 0.4, max([1, *totals]) + 0.4], "zerolinecolor": MUTED, "nticks": 6},
     )

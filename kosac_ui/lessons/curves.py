@@ -3,13 +3,14 @@
 import plotly.graph_objects as go
 import streamlit as st
 
-from kosac_core.jobs import Job
+from kosac_core.analysis.cache import Examples
 from kosac_core.lessons import curves as lesson
-from kosac_core.lessons.material import lexicon_notes, sample, sampling_notes, tokenize
+from kosac_core.lessons.material import lexicon_notes, tokenize
 from kosac_core.lexicon.model import Lexicon
 from kosac_core.messages import N_, Message
+from kosac_core.progress import Progress
 
-from .. import charts, parts, state, waiting
+from .. import charts, parts, state
 from ..frame import notes
 from ..language import _, plain, translate
 from ..palette import SERIES, colour
@@ -20,6 +21,10 @@ _METHODS = {
     "bayes": (N_("Naive Bayes"), SERIES[0], "circle"),
     "replaced": (N_("Naive Bayes on replaced text"), SERIES[2], "diamond"),
 }
+_ALIKE = Message(
+    "This sample and this word list are both model-written and suit each other unusually well, "
+    "so the lesson starts with half of the words."
+)
 _CROSSINGS = {
     "lexicon": (
         N_("Naive Bayes beats the lexicon from the start."),
@@ -43,24 +48,28 @@ def show(code: str) -> None:
     )
     left, right = st.columns([5, 2], gap="large")
     corpus = board.corpus_choice(right, code)
-    words = board.words_choice(right, corpus.language)
+    whole = board.words_choice(right, corpus.language)
+    alike = corpus.name == "sample-en" and whole is board.bundled_words("en")
+    share = right.select_slider(
+        _("Share of the lexicon's words to keep"),
+        (0.25, 0.5, 0.75, 1.0),
+        0.5 if alike else 1.0,
+        format_func="{:.0%}".format,
+        key=f"kept-words-{alike}",
+    )
+    words = lesson.part_of(whole, share)
 
-    def work(job: Job) -> tuple[lesson.Curves, list[Message]]:
-        examples = sample(corpus, progress=job.progress)
-        return lesson.learning_curves(examples, words, progress=job.progress), sampling_notes(corpus, examples)
+    def work(examples: Examples, progress: Progress) -> lesson.Curves:
+        return lesson.learning_curves(examples, words, progress=progress)
 
     with left:
-        result = waiting.computed("lesson-curves", (state.Same(corpus), state.Same(words)), work, heavy=False)
-        if result:
-            curves, remarks = result
+        if curves := board.on_sample("curves", corpus, (state.Same(whole), share), work):
             _picture(curves)
             with right:
                 _findings(curves)
-            notes([*remarks, *curves.notes, *lexicon_notes(words, corpus)])
+            notes([*curves.notes, *lexicon_notes(whole, corpus), *([_ALIKE] if alike else [])])
     _replacement(words)
-    board.question(
-        _("Which method would you choose with 50 labelled texts, and which with 5,000? Try a larger corpus.")
-    )
+    board.question(_("Keep fewer or more of the lexicon's words. How many labelled texts is a better lexicon worth?"))
 
 
 def _rounded(texts: float) -> int:

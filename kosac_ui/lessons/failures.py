@@ -48,7 +48,7 @@ FAILURES = {
     ),
     "weights": Failure(
         N_("Equal weights"),
-        N_("With **equal weights**, mild approval counts as much as the highest praise, so these two sentences tie."),
+        N_("With **equal weights**, mild approval counts exactly as much as the highest praise."),
         N_("Mend it with graded weights"),
         N_("Strong words now count for more, so one of them can outweigh two small complaints."),
         N_("How many small complaints cancel a masterpiece? Who should decide the weights: people, or counts?"),

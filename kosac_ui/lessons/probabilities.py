@@ -56,6 +56,7 @@ def _steps(text: str, code: str) -> None:
     ]
     totals = work.logs.sum(axis=0)
     left, right = st.columns([3, 2], gap="large")
+    explanation = right.container()
     with left:
         _verdict("worked", work.analysis, plain("The softmax of the two sums below"))
         if rows:
@@ -64,7 +65,7 @@ def _steps(text: str, code: str) -> None:
             parts.draw("table", "working", columns=columns, rows=rows)
             st.caption(_("Each pair is POS : NEG."))
             up, down = (f"e^{{{total:.2f}}}" for total in totals[poles])
-            st.latex(rf"P(\mathrm{{POS}}) = \frac{{{up}}}{{{up} + {down}}} = {work.analysis.probabilities[POS]:.3f}")
+            right.latex(rf"P(\mathrm{{POS}}) = \frac{{{up}}}{{{up} + {down}}} = {work.analysis.probabilities[POS]:.3f}")
     steps = [
         _("**Count** each entry in positive and in negative texts."),
         _("**max.prop** is the larger count's share of the two."),
@@ -72,7 +73,7 @@ def _steps(text: str, code: str) -> None:
         _("**Add the logarithms** of the shares, which is the same as multiplying the shares."),
         _("**Softmax** turns the two sums into probabilities that add up to 1."),
     ]
-    right.markdown("\n".join(f"1. {step}" for step in steps))
+    explanation.markdown("\n".join(f"1. {step}" for step in steps))
     board.question(_("Find an entry with a count of zero. Without smoothing, what would it do to the whole sentence?"))
 
 
@@ -125,4 +126,4 @@ def _skew(text: str, code: str) -> None:
                 "Balanced accuracy is the mean of the two labels' accuracies on held-out texts; guessing gets 50%."
             )
         )
-    board.question(_("Type a complaint, and raise the positive share. When do the uncorrected counts call it praise?"))
+    board.question(_("Move the slider. From what share do the uncorrected counts call a complaint praise?"))

@@ -3,20 +3,19 @@
 import plotly.graph_objects as go
 import streamlit as st
 
+from kosac_core.analysis.cache import Examples
 from kosac_core.analysis.tokens import Tokens
-from kosac_core.corpus import Corpus
-from kosac_core.jobs import Job
 from kosac_core.lessons import vocabulary as lesson
-from kosac_core.lessons.material import sample, sampling_notes, tokenize
-from kosac_core.messages import Message
+from kosac_core.lessons.material import tokenize
+from kosac_core.progress import Progress
 
-from .. import charts, parts, state, waiting
-from ..frame import notes, sections
+from .. import charts, parts
+from ..frame import sections
 from ..language import _, plain
 from ..palette import ACCENT, MUTED, SERIES
 from . import board
 
-_LISTED = 8
+_LISTED = 12
 
 
 def show(code: str) -> None:
@@ -70,7 +69,9 @@ def _sentence(code: str) -> None:
         board.table("grams", [plain("N-gram"), plain("Seen")], rows)
         st.caption(_("In all: {count}. Distinct: {distinct}.", count=int(grams.sum()), distinct=len(grams)))
     if code == "ko":
-        board.question(_("Add 고양이도 to the sentence. How many new types does each way of cutting need, and why?"))
+        board.question(
+            _("Add 개도 고양이도 개만 고양이만 to the sentence. Which way of cutting needs fewer new types?")
+        )
     else:
         board.question(
             _("Turn case folding off. Which count changes? Then find a sentence where folding loses meaning.")
@@ -79,18 +80,14 @@ def _sentence(code: str) -> None:
 
 def _corpus(code: str) -> None:
     corpus = board.corpus_choice(st.container(), code)
-    result = waiting.computed("lesson-tokens", (state.Same(corpus),), lambda job: _measure(corpus, job), heavy=False)
-    if result:
-        both, remarks = result
-        _curves(dict(zip(_names(corpus.language), both, strict=True)))
-        notes(remarks)
+
+    def work(examples: Examples, progress: Progress) -> list[lesson.Vocabulary]:
+        both = examples.tokens, lesson.unreduced(examples.tokens, corpus.language)
+        return [lesson.vocabulary(tokens) for tokens in both]
+
+    if result := board.on_sample("tokens", corpus, (), work):
+        _curves(dict(zip(_names(corpus.language), result, strict=True)))
     board.question(_("Does the vocabulary stop growing? What does that mean for a lexicon that meets a new text?"))
-
-
-def _measure(corpus: Corpus, job: Job) -> tuple[list[lesson.Vocabulary], list[Message]]:
-    examples = sample(corpus, progress=job.progress)
-    both = examples.tokens, lesson.unreduced(examples.tokens, corpus.language)
-    return [lesson.vocabulary(tokens) for tokens in both], sampling_notes(corpus, examples)
 
 
 def _curves(counted: dict[str, lesson.Vocabulary]) -> None:
