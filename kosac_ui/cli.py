@@ -1,5 +1,6 @@
 """The command line. The core is imported inside each command, which keeps `--help` quick."""
 
+import gc
 import sys
 from dataclasses import replace
 from pathlib import Path
@@ -296,6 +297,7 @@ def rebuild_reviews(output: Output, force: Force = False) -> None:
 def main() -> None:
     for stream in (sys.stdout, sys.stderr):  # a Windows pipe may not be able to encode every character
         stream.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
+    gc.set_threshold(200_000)  # a corpus is millions of objects with no cycles, which the collector would keep scanning
     try:
         app()
     except (KosacError, OSError) as error:

@@ -26,6 +26,7 @@ _ENGLISH = re.compile(
     r"|[\U0001f300-\U0001faff\u2600-\u27bf]",
     re.IGNORECASE,
 )
+_SLANG = ("노잼", "꿀잼")  # Kiwi would cut both to 잼, and they are opposites
 _WORD = re.compile(r"\S+")
 _FORM, _START, _END = attrgetter("tagged_form"), attrgetter("start"), attrgetter("end")
 _loading = threading.Lock()
@@ -36,6 +37,8 @@ def _load_kiwi(words: tuple[str, ...]) -> Any:
     from kiwipiepy import Kiwi
 
     kiwi = Kiwi(num_workers=-1, load_multi_dict=False)  # multi-word names double the loading time for 0.25% of tokens
+    for word in _SLANG:
+        kiwi.add_user_word(word, "NNG")
     for word in words:
         kiwi.add_user_word(word, "NNP", 5.0)
     kiwi.tokenize("가")  # Kiwi finishes loading on first use

@@ -17,7 +17,17 @@ _FINALS = {
     for code in range(0x11A8, 0x11C3)
 }
 _ENDINGS = {"아": "어", "여": "어", "았": "었", "였": "었"}
-_VARIANTS = {"내/NP": "나/NP", "네/NP": "너/NP", "제/NP": "저/NP"}
+_RETAGGED = {  # words that KOSAC tags one way and Kiwi another
+    ("XR", "NNG"): "현란 일관 냉정 의아 철저",
+    ("XR", "MAG"): "꼼꼼 캄캄",
+    ("NNG", "XR"): "심각 과중 분명 비아냥",
+    ("NNG", "NNP"): "중국",
+    ("VA", "VV"): "여물",
+    ("VV", "VA"): "없",
+}
+_VARIANTS = {"내/NP": "나/NP", "네/NP": "너/NP", "제/NP": "저/NP"} | {
+    f"{form}/{theirs}": f"{form}/{ours}" for (theirs, ours), forms in _RETAGGED.items() for form in forms.split()
+}
 _PREDICATES = ("VV", "VA", "VX", "VCP", "VCN", "XSV", "XSA")
 _ATTACHED = ("J", "E", "XS", "VCP", "Z_", "SF", "SP", "SE")
 

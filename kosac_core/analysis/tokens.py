@@ -1,9 +1,10 @@
 """The tokens of many texts, as flat arrays."""
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import pairwise
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -58,6 +59,7 @@ class Tokens:
     starts: np.ndarray
     ends: np.ndarray
     offsets: np.ndarray
+    described: dict[Any, np.ndarray] = field(default_factory=dict)  # shared by all that share the vocabulary
 
     @classmethod
     def from_lists(
@@ -87,8 +89,11 @@ class Tokens:
     def take(self, rows: np.ndarray) -> "Tokens":
         lengths = self.offsets[rows + 1] - self.offsets[rows]
         at = ranges(self.offsets[rows], lengths)
-        spans = self.starts[at], self.ends[at]
-        return Tokens(self.texts[rows], self.vocabulary, self.ids[at], *spans, offsets_of(lengths))
+        return self._part(rows, at, offsets_of(lengths))
+
+    def _part(self, rows: np.ndarray | slice, at: np.ndarray | slice, offsets: np.ndarray) -> "Tokens":
+        spans = {"starts": self.starts[at], "ends": self.ends[at]}
+        return replace(self, texts=self.texts[rows], ids=self.ids[at], offsets=offsets, **spans)
 
     def pieces(self, size: int) -> Iterator["Tokens"]:
         """Consecutive texts, about `size` tokens at a time."""
@@ -96,15 +101,16 @@ class Tokens:
         for first, last in pairwise([0, *cuts, len(self)]):
             at = slice(self.offsets[first], self.offsets[last])
             offsets = self.offsets[first : last + 1] - self.offsets[first]
-            yield Tokens(self.texts[first:last], self.vocabulary, self.ids[at], self.starts[at], self.ends[at], offsets)
+            yield self._part(slice(first, last), at, offsets)
 
     def of(self, row: int) -> list[str]:
         return self.vocabulary[self.ids[self.offsets[row] : self.offsets[row + 1]]].tolist()
 
     def per_token(self, describe: Callable[[np.ndarray], np.ndarray]) -> np.ndarray:
-        """Apply `describe` to each distinct token that occurs, and give its answer for every position."""
-        ids, present = pd.factorize(self.ids)
-        return describe(self.vocabulary[present])[ids]
+        """Apply `describe` to the vocabulary, once, and give its answer for every position."""
+        if describe not in self.described:
+            self.described[describe] = describe(self.vocabulary)
+        return self.described[describe][self.ids]
 
     @property
     def words(self) -> Layer:

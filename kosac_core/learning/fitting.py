@@ -18,7 +18,15 @@ from ..scoring.scorer import Scorer, in_pieces
 
 MOST_ENTRIES = 350_000
 LEARNING_RATES = (0.03, 0.1)
-LETTER_SCALE = 0.6  # a word brings many runs of letters with it, so each is held back
+NAIVE_BAYES_SHARE = 0.02  # of each entry's log-ratio, added to its fitted weight
+
+
+def _freedom(lexicon: Lexicon) -> np.ndarray:
+    """How readily each entry takes on weight. Single content words carry over best to new texts, and read best.
+
+    A word brings many runs of letters and endings with it, so each of those is held back.
+    """
+    return np.where(lexicon.has_content, np.where(lexicon.keys.sizes == 1, 1.3, 1.0), 0.6)
 
 
 def _design(lexicon: Lexicon, tokens: Tokens) -> sparse.csr_array:
@@ -50,7 +58,7 @@ def _train(
     lexicon: Lexicon, design: sparse.csr_array, y: np.ndarray, importance: np.ndarray, rates: tuple[float, ...]
 ) -> list[np.ndarray]:
     """For each learning rate, a row of weights per entry and a last row for the bias; one label against the rest."""
-    width = len(lexicon.labels)
+    width, freedom = len(lexicon.labels), _freedom(lexicon)
     results = [np.zeros((len(lexicon) + 1, width)) for _ in rates]
     for column in range(1 if width == 2 else 0, width):
         features, target = _column_view(lexicon, design, column), y == column
@@ -60,7 +68,8 @@ def _train(
         counts = (seen + net) / 2 + (seen - net)[:, ::-1] / 2  # a negated match speaks for the other side
         totals = np.maximum(counts.sum(axis=0), 1)
         counts = counts * (totals.mean() / totals) + 1
-        scale = np.sqrt(np.abs(np.log(counts[:, 1] / counts[:, 0]))) * np.where(lexicon.keys.letters, LETTER_SCALE, 1)
+        ratio = np.log(counts[:, 1] / counts[:, 0])
+        scale = np.sqrt(np.abs(ratio)) * freedom
         scaled = _with_data(features, features.data * scale.astype(np.float32)[features.indices])
         balanced = _balanced(target.astype(int), importance)
         options = {"loss": "log_loss", "alpha": 1 / max(len(y), 2000), "learning_rate": "constant", "average": True}
@@ -69,7 +78,8 @@ def _train(
         with ThreadPoolExecutor(2) as pool:
             jobs = [pool.submit(model.fit, scaled, target, sample_weight=balanced) for model in models]
         for result, job in zip(results, jobs, strict=True):
-            result[:, column] = np.append(job.result().coef_[0] * scale, job.result().intercept_)
+            weights = job.result().coef_[0] * scale + NAIVE_BAYES_SHARE * ratio * freedom
+            result[:, column] = np.append(weights, job.result().intercept_)
     return results
 
 

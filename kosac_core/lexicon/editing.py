@@ -106,6 +106,11 @@ def with_edits(lexicon: Lexicon, edits: Sequence[Edit]) -> Lexicon:
     return replace(grown.take(np.flatnonzero(keep)), base=base, edits=tuple(edits))
 
 
+def set_by_edits(lexicon: Lexicon) -> set[str]:
+    """The entries whose label and weight come from an edit."""
+    return {entry for edit in lexicon.edits if edit.action == "set" for entry in edit.entries}
+
+
 def usual_strength(lexicon: Lexicon) -> float:
     """The weight of a clearly polar word in this lexicon: a sensible size for an entry that is set by hand."""
     base = lexicon.base or lexicon

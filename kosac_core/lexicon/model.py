@@ -111,11 +111,20 @@ class Lexicon:
         return logs - logs.mean(axis=1, keepdims=True, dtype=np.float64)
 
     @cached_property
+    def unfitted(self) -> "Lexicon":
+        """The same entries weighed by their counts, except those that an edit or an import decides."""
+        weights = np.where(self._decided[:, None], self.evidence, replace(self, weights=None).evidence)
+        return replace(self, weights=weights, bias=None, damped=False, known_keys=self.keys)
+
+    @property
+    def _decided(self) -> np.ndarray:
+        return self.freq == 0 if self.pinned is None else (self.freq == 0) | self.pinned
+
+    @cached_property
     def _shares(self) -> np.ndarray:
         """Each label's share of an entry's counts, or of its weight where an import or an edit decides."""
         shares = self.counts / np.maximum(self.freq, 1)[:, None]
-        decided = self.freq == 0 if self.pinned is None else (self.freq == 0) | self.pinned
-        shares[decided] = softmax(self.evidence[decided])
+        shares[self._decided] = softmax(self.evidence[self._decided])
         return shares
 
     @cached_property
@@ -134,13 +143,16 @@ class Lexicon:
         return self.evidence.max(axis=1)
 
     @cached_property
+    def has_content(self) -> np.ndarray:
+        if self.language == "en":
+            return ~self.keys.letters
+        return pc.match_substring_regex(self.entries, tag_pattern(CONTENT)).to_numpy(zero_copy_only=False)
+
+    @cached_property
     def telling(self) -> np.ndarray:
         """Whether an entry is worth naming as a reason: it has a content word, and leans clearly."""
-        words = ~self.keys.letters
-        if self.language == "ko":
-            words = pc.match_substring_regex(self.entries, tag_pattern(CONTENT)).to_numpy(zero_copy_only=False)
         shares = softmax(replace(self, weights=None).evidence).max(axis=1)
-        return words & ((self.freq == 0) | (shares > 1.25 / len(self.labels)))
+        return self.has_content & ((self.freq == 0) | (shares > 1.25 / len(self.labels)))
 
     @cached_property
     def count_columns(self) -> list[str]:

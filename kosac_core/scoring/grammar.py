@@ -7,7 +7,6 @@ over a sentence and a whole corpus alike.
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import lru_cache
 
 import numpy as np
 
@@ -93,13 +92,14 @@ _ENGLISH = _classes(
 )
 
 
-@lru_cache(maxsize=300_000)
-def _korean_class(token: str) -> str:
-    return _KOREAN.get(token) or _KOREAN_TAGS.get(token.rpartition("/")[2], "_")
+def _korean_classes(vocabulary: np.ndarray) -> np.ndarray:
+    letters = (_KOREAN.get(token) or _KOREAN_TAGS.get(token.rpartition("/")[2], "_") for token in vocabulary)
+    return np.frombuffer("".join(letters).encode(), dtype=np.uint8)
 
 
-def _english_class(token: str) -> str:
-    return "a" if token.endswith("n't") else _ENGLISH.get(token, "V")
+def _english_classes(vocabulary: np.ndarray) -> np.ndarray:
+    letters = ("a" if token.endswith("n't") else _ENGLISH.get(token, "V") for token in vocabulary)
+    return np.frombuffer("".join(letters).encode(), dtype=np.uint8)
 
 
 def _back(*parts: str) -> str:
@@ -160,8 +160,7 @@ _CLAUSE = re.compile(r"[._?]{0,4}[^|.?QwvW]{1,40}")
 
 
 def _class_string(tokens: Tokens, language: str) -> np.ndarray:
-    classify = _korean_class if language == "ko" else _english_class
-    classes = tokens.per_token(lambda words: np.frombuffer("".join(map(classify, words)).encode(), dtype=np.uint8))
+    classes = tokens.per_token(_korean_classes if language == "ko" else _english_classes)
     if language == "ko":  # 좋잖아 is analysed as 좋지 않아, but agrees
         classes[1:][(classes[1:] == ord("n")) & (tokens.starts[1:] < tokens.ends[:-1])] = ord("_")
     else:  # punctuation is not a token, and shows as a gap

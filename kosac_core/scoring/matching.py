@@ -51,6 +51,13 @@ def find_matches(lexicon: Lexicon, tokens: Tokens, *, greedy: bool) -> list[Matc
         letters = tokens.letters
         layers.append((letters, letter_keys(letters.symbols), True))
     found = [Matches(layer, kind, *lexicon.keys.find(layer, keys, letters=kind)) for layer, keys, kind in layers]
+    if len(found) > 1 and lexicon.damped:  # some letter or pair is in any text, and alone it is no evidence
+        words, runs = found
+        known = np.zeros(len(tokens), dtype=bool)
+        known[words.text] = True
+        if not known.all():
+            known[runs.text[runs.stop - runs.start > 2]] = True
+            found[1] = runs.take(known[runs.text])
     if lexicon.pinned is not None:
         found = _obey_pins(lexicon, lexicon.pinned, tokens, found)
     return [_leftmost_longest(found[0])] if greedy else found
@@ -60,12 +67,16 @@ def _leftmost_longest(matches: Matches) -> Matches:
     longest = np.full(len(matches.layer.symbols), -1)
     longest[matches.start] = np.arange(len(matches.start))  # longer matches come later, and overwrite
     candidates = matches.take(longest[longest >= 0])
-    chosen, reached = [], 0
-    for number, (start, stop) in enumerate(zip(candidates.start.tolist(), candidates.stop.tolist(), strict=True)):
-        if start >= reached:
-            chosen.append(number)
-            reached = stop
-    return candidates.take(np.array(chosen, dtype=np.int64))
+    following = np.concatenate([[0], np.cumsum(longest >= 0)])[candidates.stop]
+    # A match that no earlier one reaches is sure to be taken. From each of those, all walks go on at once.
+    chosen = np.ones(len(following) + 1, dtype=bool)
+    chosen[1:-1] = candidates.start[1:] >= np.maximum.accumulate(candidates.stop)[:-1]
+    walkers = np.flatnonzero(chosen[:-1])
+    while len(walkers):
+        walkers = following[walkers]
+        walkers = walkers[~chosen[walkers]]
+        chosen[walkers] = True
+    return candidates.take(chosen[:-1])
 
 
 def _obey_pins(lexicon: Lexicon, pinned: np.ndarray, tokens: Tokens, found: list[Matches]) -> list[Matches]:

@@ -67,7 +67,7 @@ class Scores:
 
 @dataclass(frozen=True, eq=False)
 class Scorer:
-    """`greedy` is the plain definition: leftmost-longest matches at full weight, with no rules."""
+    """`greedy` is the plain definition: leftmost-longest matches, with no rules and no fitted weights."""
 
     lexicon: Lexicon
     scoring: str = "multiscale"
@@ -77,6 +77,8 @@ class Scorer:
     def __post_init__(self) -> None:
         if self.scoring not in SCORINGS:
             raise KosacError("Scoring is multiscale or greedy, not {scoring}.", scoring=self.scoring)
+        if self.scoring == "greedy" and self.lexicon.damped:  # fitted weights mean something only all together
+            object.__setattr__(self, "lexicon", self.lexicon.unfitted)
 
     def weigh(self, tokens: Tokens) -> tuple[list[tuple[Matches, np.ndarray]], Effects]:
         """Each layer's matches with the factor that each is multiplied by, and the rules behind those factors."""

@@ -24,6 +24,7 @@ from .sheets import unguard
 _DERIVED = {"ngram", "freq", "max.value", "max.prop", "weight", "reading", "score"}
 _WORD_HEADERS = ("entry", "ngram", "word", "words", "term", "token", "단어", "어휘", "표현")
 _NUMBER_FORMS = {"[−–]": "-", r"^\(([\d.,]+)\)$": r"-\1", r"^([+-]?\d+),(\d{1,2})$": r"\1.\2", r"[, ](\d{3})": r"\1"}
+_POLES = dict.fromkeys(("pos", "positive", "긍정"), POS) | dict.fromkeys(("neg", "negative", "부정"), NEG)
 _LABEL_WEIGHT = 2.0  # what a word with a label and no score adds to that label
 
 
@@ -125,6 +126,8 @@ def _count_columns(frame: pd.DataFrame) -> list[int]:
 def _counts(frame: pd.DataFrame) -> tuple[pd.Series, np.ndarray, tuple[str, ...], pd.Series]:
     columns, texts = _count_columns(frame), frame.iloc[:, 0]
     labels = tuple(str(frame.columns[n]).strip().removesuffix(" (label)") for n in columns)
+    polar = tuple(_POLES.get(label.lower(), label) for label in labels)
+    labels = polar if {POS, NEG} <= set(polar) and len(set(polar)) == len(polar) else labels
     if len(labels) > limits.LABELS or len(set(labels)) < len(labels):
         raise KosacError("A lexicon needs 2 to {limit} count columns with different names.", limit=limits.LABELS)
     values = np.column_stack([_numbers(frame.iloc[:, n].replace("", "0")) for n in columns])

@@ -1,0 +1,148 @@
+"""Time the pages in a real browser, from the user's action to the change on screen."""
+
+import shutil
+import statistics
+import sys
+import time
+from collections.abc import Callable
+from pathlib import Path
+
+from playwright.sync_api import Locator, Page, sync_playwright
+
+from .common import COMMAND, row, serving
+
+_EMPTY = """
+import streamlit as st
+@st.fragment
+def part():
+    st.session_state.n = st.session_state.get("n", 0) + st.button("Go")
+    st.text(st.session_state.n)
+part()
+"""
+_FLAGS = ["--disable-background-networking", "--disable-component-update"]
+# Timed inside the page, from the input event to the first frame in which the watched text differs.
+_WATCH = """([selector, event]) => {
+  const all = root => [...root.querySelectorAll('*')].flatMap(node => node.shadowRoot ? [node.shadowRoot] : [])
+  const read = () => [document, ...all(document)].flatMap(root => [...root.querySelectorAll(selector)])
+    .map(node => node.textContent).join()
+  const before = read()
+  window.lap = new Promise(done => addEventListener(event, () => {
+    const began = performance.now()
+    const look = () => read() !== before ? done(performance.now() - began) : requestAnimationFrame(look)
+    look()
+  }, {once: true, capture: true}))
+}"""
+
+
+def _settle(page: Page) -> None:
+    page.wait_for_timeout(400)
+    page.wait_for_selector("[data-test-script-state=notRunning]")
+    page.wait_for_timeout(400)
+
+
+def _lap(page: Page, act: Callable[[], object], selector: str, event: str = "click") -> float:
+    _settle(page)
+    page.evaluate(_WATCH, [selector, event])
+    act()
+    return page.evaluate("window.lap")
+
+
+def _section(page: Page, name: str) -> Locator:
+    return page.get_by_test_id("stButtonGroup").get_by_text(name)
+
+
+def _builds(page: Page, address: str, corpus: Path, k: float, cold: bool) -> None:
+    def since(began: float, name: str, text: str) -> None:
+        page.wait_for_function("text => document.body.innerText.includes(text)", arg=text, polling=100)
+        seconds = time.perf_counter() - began
+        row(f"Page: {name}", f"{seconds:.2f} s", f"{seconds / k:.2f} K", "")
+
+    def click(name: str) -> float:
+        _settle(page)
+        page.get_by_role("button", name=name).click()
+        return time.perf_counter()
+
+    page.goto(f"{address}/build")
+    _settle(page)
+    page.locator("input[type=file]").set_input_files(corpus)
+    since(time.perf_counter(), "upload and preview", "Use another file")
+    began = click("Build lexicon")
+    if cold and k > 15:
+        since(began, "first entries of a build, as a preview", "Preview, from")
+    since(began, "first build, with held-out figures" if cold else "build, once analysed", "is ready")
+    page.get_by_role("spinbutton", name="min_freq").fill("4")
+    page.keyboard.press("Enter")
+    since(click("Build lexicon"), "rebuild, with held-out figures", " 2 is ready")
+    if cold:
+        page.get_by_role("link", name="Tune").click()
+        since(click("Run the sweep") if k > 8 else time.perf_counter(), "sweep", "What it shows")
+
+
+def _clicks(page: Page, report: Callable[[str, list[float]], None]) -> None:
+    page.get_by_role("link", name="Browse").click()
+    page.locator("tr.link").first.wait_for()
+    pager = page.get_by_test_id("stPagination").get_by_role("button")
+    report("Browse, next page", [_lap(page, pager.last.click, "tr.link") for _ in range(3) if pager.count()] or [0])
+    laps = []
+    for ranking in ("Lower bound", "Log-odds", "G²"):
+        page.get_by_role("combobox", name="Rank by").click()
+        laps.append(_lap(page, page.get_by_role("option", name=ranking).click, "tr.link"))
+    report("Browse, another ranking", laps)
+    laps = []
+    for number in range(3):
+        laps.append(_lap(page, page.locator("tr.link").nth(number).click, ".review"))
+        _settle(page)
+        page.keyboard.press("Escape")
+    report("an entry, with its concordance", laps)
+    report("term map", [_lap(page, _section(page, "Term map").click, ".annotation-text")])
+    page.get_by_role("link", name="Evaluate").click()
+    cells = page.locator(".grid button")
+    cells.first.wait_for()
+    report("a cell of the confusion matrix", [_lap(page, cells.nth(n).click, ".review") for n in (0, -2, 0)])
+    report("what to mend", [_lap(page, _section(page, "What to mend").click, "tr.link")])
+    page.locator("tr.link").first.click()
+    _section(page, "Edit").last.wait_for()
+    _settle(page)
+    _section(page, "Edit").last.click()
+    report(
+        "an edit and its new accuracy",
+        [_lap(page, page.get_by_role("button", name="Set label").click, "[role=dialog] strong")],
+    )
+
+
+def measure(corpus: Path, folder: Path, k: float, *, cold: bool) -> None:
+    if cold:
+        shutil.rmtree(folder / "cache", ignore_errors=True)
+    (folder / "empty.py").write_text(_EMPTY)
+    empty = [sys.executable, "-m", "streamlit", "run", str(folder / "empty.py"), "--server.headless=true"]
+    with sync_playwright() as driver:
+        page = driver.chromium.launch(executable_path=shutil.which("chromium"), args=_FLAGS).new_page()
+        page.set_default_timeout(300_000)
+        with serving([*empty, "--server.address=127.0.0.1", "--browser.gatherUsageStats=false"], "--server.port") as (
+            address,
+            _,
+        ):
+            page.goto(address)
+            page.get_by_test_id("stText").wait_for()
+            floor = statistics.median(
+                _lap(page, page.get_by_role("button", name="Go").click, "[data-testid=stText]") for _ in range(7)
+            )
+        row("Page: an empty fragment's round trip", f"{floor:.0f} ms", "", "")
+
+        def report(name: str, laps: list[float]) -> None:
+            row(f"Page: {name}", f"{statistics.median(laps):.0f} ms", f"{statistics.median(laps) - floor:+.0f} ms", "")
+
+        began = time.perf_counter()
+        with serving([*COMMAND, "--no-browser"]) as (address, server):
+            page.goto(address)
+            page.locator("mark").first.wait_for()
+            row("Page: start of the command to the first highlight", f"{time.perf_counter() - began:.2f} s", "", "")
+            page.locator("textarea").click()
+            keys = [
+                _lap(page, lambda key=key: page.keyboard.insert_text(key), ".review", "input")
+                for key in "정말재미없어요"
+            ]  # type: ignore[misc]
+            report("keystroke to new highlights", keys)
+            _builds(page, address, corpus, k, cold)
+            _clicks(page, report)
+            row("Page: the server's memory at the end", "", "", f"{server.memory_info().rss / 1e9:.2f} GB")

@@ -1,0 +1,108 @@
+"""Time the commands, the Python calls and the pages: `python -m benchmarks.speed [CORPUS ...]`.
+
+A corpus is `nsmc`, or a number of distinct reviews such as `1000`, or `1000-long`. `all` runs every size.
+"""
+
+import os
+import shutil
+import statistics
+import sys
+import tempfile
+import time
+from collections.abc import Callable
+from pathlib import Path
+
+from . import pages
+from .common import COMMAND, TEST, TRAIN, bare_kiwi, header, made_corpus, measured, row
+
+ALL = ["nsmc", "1000", "1000-long", "150000", "150000-long", "1500000", "1500000-long"]
+
+
+def commands(corpus: Path, folder: Path, k: float) -> None:
+    def timed(name: str, *arguments: str | Path, cold: bool = False) -> None:
+        if cold:
+            shutil.rmtree(folder / "cache", ignore_errors=True)
+        seconds, memory = measured([*COMMAND, *arguments])
+        row(f"Command: {name}", f"{seconds:.2f} s", f"{seconds / k:.2f} K", f"{memory:.2f} GB")
+
+    def build(name: str) -> list[str | Path]:
+        return ["build", corpus, "--force", "-o", folder / f"{name}.parquet"]
+
+    timed("`--help`", "--help")
+    timed("first build, `--quick`", *build("quick"), "--quick", cold=True)
+    if corpus.stat().st_size < 50e6:
+        timed("score, not yet analysed", "score", "reviews", corpus, "-o", folder / "scored.csv", cold=True)
+    timed("first build", *build("first"), cold=True)
+    timed("rebuild with other settings", *build("other"), "--ngrams", "1,2", "--pos", "all")
+    if corpus.stat().st_size < 50e6:
+        timed("`--fit`, once analysed", *build("fitted"), "--fit")
+    timed("evaluate a new test file", "evaluate", folder / "first.parquet", TEST)
+    timed(
+        "sweep, once analysed", "sweep", corpus, *(["--test", TEST] if corpus == TRAIN else []), "--scoring", "greedy"
+    )
+
+
+def python(path: Path, k: float) -> None:
+    from sklearn.feature_extraction.text import CountVectorizer
+
+    from kosac_core import SentimentAnalyzer, build_lexicon, load_lexicon, read_corpus, sweep
+    from kosac_core.analysis.cache import analyse
+    from kosac_core.exploring.browsing import Browser, View, opening_view
+    from kosac_core.exploring.evidence import concordance
+    from kosac_core.learning.holdout import after_edits, held_out_evaluation
+    from kosac_core.lexicon.editing import with_edits
+    from kosac_core.lexicon.model import Edit
+
+    def timed(name: str, work: Callable[[], object], times: int = 1) -> None:
+        laps = []
+        for _ in range(times):
+            began = time.perf_counter()
+            work()
+            laps.append(time.perf_counter() - began)
+        seconds = statistics.median(laps)
+        row(
+            f"Python: {name}",
+            *([f"{1000 * seconds:.1f} ms", ""] if times > 1 else [f"{seconds:.2f} s", f"{seconds / k:.3f} K"]),
+            "",
+        )
+
+    corpus, test = read_corpus(path), read_corpus(TEST)
+    timed("load `reviews`", lambda: load_lexicon("reviews").keys)
+    timed("load the cached tokens", lambda: analyse(corpus))
+    timed("rebuild", lambda: build_lexicon(corpus))
+    examples, lexicon = analyse(corpus), build_lexicon(corpus)
+    if len(examples.tokens.ids) < 5e6:
+        documents = [examples.tokens.of(number) for number in range(len(corpus))]
+        counter = CountVectorizer(tokenizer=list, preprocessor=list, token_pattern=None, ngram_range=(1, 3), min_df=5)
+        timed("CountVectorizer on the same tokens", lambda: counter.fit_transform(documents))
+        del documents[:]
+        timed("sweep", lambda: sweep(corpus, test if path == TRAIN else None, scoring="greedy"))
+        timed("fit", lambda: build_lexicon(corpus, fit=True))
+    classifier, texts = SentimentAnalyzer("reviews"), iter(test.texts)
+    timed("score one review with `reviews`", lambda: classifier.polarity_score(next(texts)), 300)
+    timed("explain one review", lambda: classifier.analyze(next(texts)), 300)
+    browser, view = Browser(lexicon), opening_view(lexicon)
+    timed(f"Browse query on {len(lexicon):,} entries", lambda: browser.entries(view, "NEG", 25), 9)
+    timed("Browse query, no filter, by log-odds", lambda: browser.entries(View("log-odds"), "NEG", 25), 9)
+    timed("concordance of 영화", lambda: concordance(examples, "영화/NNG"), 5)
+    evaluation, edit = held_out_evaluation(lexicon, corpus), Edit("set", ("최고/NNG",), "NEG", 2.0)
+    timed("an edit and its new accuracy", lambda: after_edits(evaluation, with_edits(lexicon, [edit])).accuracy, 3)
+
+
+def main(names: list[str]) -> None:
+    for name in ALL if names == ["all"] else names or ["nsmc"]:
+        with tempfile.TemporaryDirectory() as temporary:
+            folder = Path(temporary)
+            os.environ["KOSAC_HOME"] = temporary
+            size, _, long = name.partition("-")
+            corpus = TRAIN if name == "nsmc" else made_corpus(folder, int(size), long=bool(long))
+            k = bare_kiwi(corpus)
+            header(f"{name}: K = {k:.1f} s", "Time", "Ratio", "Peak memory")
+            commands(corpus, folder, k)
+            if corpus.stat().st_size < 500e6:  # larger files are for the command line, which streams them
+                python(corpus, k)
+                pages.measure(corpus, folder, k, cold=corpus.stat().st_size < 50e6)
+
+
+if __name__ == "__main__":
+    main(sys.argv[1:])
