@@ -10,9 +10,10 @@ import streamlit as st
 from kosac_core.messages import KosacError, Message
 
 from . import state
-from .language import LANGUAGES, _, language, say
+from .language import LANGUAGES, _, language, say, switch_language
 
-_STYLE = f"<style>{(Path(__file__).parent / 'web' / 'page.css').read_text(encoding='utf-8')}</style>"
+_WEB = Path(__file__).parent / "web"
+_STYLE = f"<style>{(_WEB / 'page.css').read_text(encoding='utf-8')}</style>"
 
 
 @contextmanager
@@ -27,10 +28,10 @@ def explained() -> Iterator[None]:
 def run(pages: Sequence[Any]) -> None:
     from .panels.entry import show_open_entry
 
-    st.set_page_config(page_icon=":material/ink_highlighter:", layout="wide")
+    st.set_page_config(page_icon=str(_WEB / "icon.svg"), layout="wide")  # a Material icon would come from Google
     page = st.navigation(pages, position="top")
     st.set_page_config(page_title=f"{page.title} · KOSAC Explorer")
-    st.logo(str(Path(__file__).parent / "web" / "logo.svg"))
+    st.logo(str(_WEB / "logo.svg"))
     st.html(_STYLE)
     if st.session_state.get("page") != page.url_path:
         st.session_state["page"] = page.url_path
@@ -42,11 +43,6 @@ def run(pages: Sequence[Any]) -> None:
     show_open_entry()
 
 
-def _switch_language() -> None:
-    st.session_state["lang"] = next(code for code in LANGUAGES if code != language())
-    st.session_state["lang-chosen"] = True
-
-
 def heading(title: str, purpose: str) -> Any:
     """The page's title and purpose. Returns the place beside them for its pickers."""
     with st.container(horizontal=True, vertical_alignment="bottom", key="heading"):
@@ -55,7 +51,7 @@ def heading(title: str, purpose: str) -> Any:
             st.caption(purpose)
         beside = st.container(horizontal=True, vertical_alignment="bottom", width="content")
         other = next(name for code, name in LANGUAGES.items() if code != language())
-        st.button(other, icon=":material/translate:", type="tertiary", key="language", on_click=_switch_language)
+        st.button(other, icon=":material/translate:", type="tertiary", key="language", on_click=switch_language)
     return beside
 
 

@@ -115,7 +115,7 @@ def contributions(key: str, lexicon: Lexicon, analysis: Analysis, words: list[St
     edges = np.cumsum([0, *(value for _, value, _ in named)])
     edges = (edges - edges.min()) / (np.ptp(edges) or 1)
     spans = [*zip(edges[:-1], edges[1:], strict=True), (edges[0], edges[-1])]
-    rows = [
+    rows: list[dict[str, Any]] = [
         {
             "name": name,
             "entry": entry,
@@ -157,7 +157,7 @@ def highlighted_reviews(key: str, scorer: Scorer, tokens: Tokens, rows: np.ndarr
     for row in shown:
         analysis = explain(scorer, tokens.texts[row], threshold=state.threshold(), tokens=tokens.take(np.array([row])))
         tag = "—" if analysis.label is None else marked(analysis.label, scorer.lexicon.labels)
-        sure = f" {analysis.probabilities[analysis.label]:.0%}" if analysis.label else ""
+        sure = f" {min(analysis.probabilities[analysis.label], 0.99):.0%}" if analysis.label else ""
         listed.append({"tag": tag + sure, "parts": lit_parts(scorer.lexicon, analysis, stretches(analysis))})
     with place:
         text_list(key, listed, tokens.texts[shown].tolist())

@@ -39,6 +39,21 @@ def language() -> str:
     return st.session_state["lang"]
 
 
+def worded(key: str) -> str:
+    """The key for a widget whose options are translated. The browser knows options by their words, so each language
+    needs a widget of its own."""
+    return f"{language()}:{key}"
+
+
+def switch_language() -> None:
+    """Change to the other language, and hand every choice over to that language's widget."""
+    old = worded("")
+    st.session_state["lang"] = next(code for code in LANGUAGES if code != language())
+    st.session_state["lang-chosen"] = True
+    for key in [key for key in map(str, st.session_state) if key.startswith(old)]:
+        st.session_state[worded(key.removeprefix(old))] = st.session_state[key]
+
+
 @cache
 def _catalogue(code: str) -> dict[str, str]:
     if code == "en":

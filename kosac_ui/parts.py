@@ -1,6 +1,6 @@
 """The one custom component, which draws the editor, highlights, entry tables, the matrix and the verdict."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -40,6 +40,10 @@ def open_entry(entry: str) -> None:
     st.rerun()
 
 
+def scroll_to_top() -> None:
+    draw("top", "to-top")
+
+
 def editor(label: str) -> str:
     """A text box that reports as the user types. Its text is the session's `text`."""
     revision = st.session_state.get("text-revision", 0)
@@ -60,12 +64,14 @@ def entry_table(
     title: str | None = None,
     subtitle: str | None = None,
     tint: str = MUTED,
+    edited: Collection[str] = (),
 ) -> None:
     """Entries as people read them, with the tagged form beside. `bars` run from 0 to 1. A click opens the entry."""
     rows = [
         {
             "entry": row["entry"],
             "name": row["reading"],
+            "badge": plain("edited") if row["entry"] in edited else None,
             "aside": row["entry"] if row["entry"] != row["reading"] else None,
             "cells": [write(row) for _, write in columns],
             "bar": None if bars is None else [0, float(bars[number])],
@@ -93,7 +99,11 @@ def chance(share: float) -> str:
 def verdict(key: str, label: str | None, title: str, detail: str, shares: Mapping[str, float]) -> None:
     labels = list(shares)
     listed = [
-        {"colour": colour(name, labels), "value": shares[name], "text": f"{marked(name, labels)} {chance(shares[name])}"}
+        {
+            "colour": colour(name, labels),
+            "value": shares[name],
+            "text": f"{marked(name, labels)} {chance(shares[name])}",
+        }
         for name in positive_first(labels)
     ]
     draw("verdict", key, title=title, detail=detail, colour=colour(label, labels), shares=listed)

@@ -14,7 +14,7 @@ from kosac_core.storage.workspace import Shelf
 
 from . import state
 from .frame import explained
-from .language import _, language, md, translate
+from .language import _, md, translate, worded
 
 DESCRIPTIONS = {
     "reviews": N_("Korean reviews, fitted"),
@@ -49,9 +49,9 @@ def titles(names: Sequence[str]) -> Any:
     return lambda name: shown.get(name, name)
 
 
-def pick(shelf: Shelf, label: str, *, key: str = "", width: Any = 270) -> str:
+def pick(shelf: Shelf, label: str, *, key: str = "", width: Any = 300) -> str:
     """A select box on the current lexicon or corpus."""
-    key, names = f"pick-{shelf}{key}-{language()}", state.choices(shelf)
+    key, names = worded(f"pick-{shelf}{key}"), state.choices(shelf)
     st.session_state[key] = state.current(shelf)
 
     def chosen() -> None:
@@ -88,6 +88,14 @@ def open_lexicon(name: str) -> Lexicon:
     return state.workspace().lexicon(name)
 
 
+def match_sample(lexicon: Lexicon) -> None:
+    """On a change to a lexicon of the other language, a sample corpus gives way to the sample in that language."""
+    before = st.session_state.get("lexicon-language", "ko")
+    st.session_state["lexicon-language"] = lexicon.language
+    if state.current("corpora") == f"sample-{before}":
+        state.choose("corpora", f"sample-{lexicon.language}")
+
+
 def open_corpus(name: str) -> Corpus:
     if not at_hand([name]):
         st.stop()
@@ -96,7 +104,7 @@ def open_corpus(name: str) -> Corpus:
 
 def scoring() -> str:
     names = {"multiscale": _("Multi-scale"), "greedy": _("Greedy")}
-    key = f"scoring-{language()}"
+    key = worded("scoring")
     st.session_state[key] = st.session_state.get("scoring", "multiscale")
     st.segmented_control(
         _("Matching"),

@@ -113,7 +113,8 @@ def _body(name: str, lexicon: Lexicon, corpus: Corpus, evaluation: Evaluation) -
     for label in positive_first(labels):
         top = browser.entries(view, label, 20)[0][["reading", "entry", "freq", "max.prop"]].itertuples(index=False)
         rows = ((word, entry, f"{freq:,}", f"{share:.1%}") for word, entry, freq, share in top)
-        yield f"<div>{_tag('h3', marked(label, labels))}{_table([Message('Entry'), '', Message('Seen'), 'max.prop'], rows)}</div>"
+        table = _table([Message("Entry"), "", Message("Seen"), "max.prop"], rows)
+        yield f"<div>{_tag('h3', marked(label, labels))}{table}</div>"
     yield "</div>" + _tag("h2", Message("To reproduce it"))
     yield _tag("pre", _commands(name, lexicon, corpus, evaluation)) + _tag("p", lexicon.credit)
 

@@ -9,12 +9,14 @@ from kosac_ui.panels import edits, mistakes
 from kosac_ui.panels.figures import file_name, headline
 from kosac_ui.report import report_html
 
-with heading(_("Evaluate"), _("Measure a lexicon, read its mistakes, and mend them.")):
-    name, corpus_name = (
-        pickers.pick("lexicons", _("Lexicon"), width=250),
-        pickers.pick("corpora", _("Corpus"), width=250),
-    )
-lexicon, corpus = pickers.open_lexicon(name), pickers.open_corpus(corpus_name)
+beside = heading(_("Evaluate"), _("Measure a lexicon, read its mistakes, and mend them."))
+with beside:
+    name = pickers.pick("lexicons", _("Lexicon"), width=250)
+lexicon = pickers.open_lexicon(name)
+pickers.match_sample(lexicon)
+with beside:
+    corpus_name = pickers.pick("corpora", _("Corpus"), width=250)
+corpus = pickers.open_corpus(corpus_name)
 
 figures = None
 with st.container(), explained():

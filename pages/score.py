@@ -22,7 +22,7 @@ if uploading.is_held("score"):
     with st.expander(_("File and columns"), expanded=not (job and job.result)):
         table = uploading.held_table("score")
         guess = uploading.first_guess(table, "score", labelled=False)
-        column = uploading.column_select(_("Text column"), table, guess.text_column, "score")
+        column = uploading.column_select(_("Text column"), table, guess.text_column, "score", "text") or ""
         if not column or not uploading.confirmed(guess.questions, "score"):
             st.stop()
 elif job and "score-files" not in st.session_state:  # after a reload the job still has the file

@@ -4,7 +4,7 @@ import streamlit as st
 
 from kosac_core.analysis.spelling import reading
 from kosac_core.messages import N_
-from kosac_core.scoring.explaining import Analysis, explain
+from kosac_core.scoring.explaining import Analysis, Match, explain
 from kosac_core.scoring.scorer import Scorer, prepare, tally
 from kosac_core.scoring.summary import Stretch, stretches
 
@@ -86,12 +86,13 @@ def _lit_text(scorer: Scorer, analysis: Analysis, words: list[Stretch]) -> None:
         )
         st.caption(
             _(
-                "Darker is stronger, and a dashed line is a flip. Point at a word for its entries; click for its evidence."
+                "Darker is stronger, and a dashed line is a flip. "
+                "Point at a word for its entries; click for its evidence."
             )
         )
         if len(shown) < len(words):
             st.caption(_("Only the first {count:,} characters are lit. All of the text is scored.", count=_LIT_CHARS))
-        strongest = {}
+        strongest: dict[tuple[str, str], Match] = {}
         for match in sorted(analysis.matches, key=lambda match: abs(match.contribution)):
             if match.factor and not match.letters:
                 strongest |= dict.fromkeys(match.rules, match)

@@ -9,6 +9,7 @@ import streamlit as st
 from kosac_core import limits
 from kosac_core.exploring.browsing import RANKINGS, Browser, View, opening_view
 from kosac_core.exploring.sandbox import run_sql
+from kosac_core.lexicon.editing import set_by_edits
 from kosac_core.lexicon.model import Lexicon
 from kosac_core.lexicon.settings import TAG_NAMES
 from kosac_core.messages import N_
@@ -17,7 +18,7 @@ from kosac_core.storage.sheets import csv_bytes
 from .. import charts, state
 from ..frame import explained
 from ..highlights import page_of
-from ..language import _, language, md, plain, translate
+from ..language import _, language, md, plain, translate, worded
 from ..palette import colour, marked, positive_first
 from ..parts import Column, entry_table, open_entry
 
@@ -34,7 +35,8 @@ _RANKINGS = {
     "log-odds": (
         N_("Log-odds"),
         N_(
-            "How far its odds under this label exceed the rest, in standard errors, with a Dirichlet prior. Fair to small labels."
+            "How far its odds under this label exceed the rest, in standard errors, with a Dirichlet prior. "
+            "Fair to small labels."
         ),
     ),
     "G²": (
@@ -60,9 +62,7 @@ def browser_of(lexicon: Lexicon) -> Browser:
 def tag_select(label: str, default: Any, key: str) -> list[str]:
     names = {tag: f"{tag} {translate(name)}" for tag, name in TAG_NAMES.items()}
     tip = _("Keeps n-grams with at least one morpheme of these tags. Empty allows all.")
-    return st.multiselect(
-        label, list(names), default, names.__getitem__, f"{key}-{language()}", tip, placeholder=plain("All")
-    )
+    return st.multiselect(label, list(names), default, names.__getitem__, worded(key), tip, placeholder=plain("All"))
 
 
 def filters(browser: Browser, name: str) -> tuple[View, list[str]]:
@@ -82,7 +82,7 @@ def filters(browser: Browser, name: str) -> tuple[View, list[str]]:
             rankings,
             rankings.index(opening.ranking),
             titles.__getitem__,
-            f"rank-{name}-{language()}",
+            worded(f"rank-{name}"),
             width=170,
             **kept,
         )
@@ -162,6 +162,7 @@ def tables(browser: Browser, view: View, labels: list[str]) -> None:
                 title=title,
                 subtitle=subtitle,
                 tint=colour(label, lexicon.labels),
+                edited=set_by_edits(lexicon),
             )
 
 
@@ -182,9 +183,8 @@ def top_chart(browser: Browser, view: View, labels: list[str]) -> None:
         tints = [colour(label, browser.lexicon.labels)] * len(frame)
         with places[number]:
             st.subheader(md(marked(label, browser.lexicon.labels)), anchor=False)
-            figure = charts.side_bars(
-                frame["reading"].tolist(), frame["freq" if by_freq else "score"].tolist(), tints, axis
-            )
+            names = frame["reading"].mask(frame["entry"].isin(set_by_edits(browser.lexicon)), frame["reading"] + " ✎")
+            figure = charts.side_bars(names.tolist(), frame["freq" if by_freq else "score"].tolist(), tints, axis)
             _open_clicked(figure, f"top-{number}", frame["entry"].tolist())
 
 
@@ -212,7 +212,8 @@ def sql_box(browser: Browser, view: View, label: str) -> None:
         asked = st.form_submit_button(_("Run"), type="primary", icon=":material/play_arrow:")
     st.caption(
         _(
-            "One read-only SELECT on the table lexicon, for up to {seconds} seconds and {rows:,} rows. Columns: {columns}.",
+            "One read-only SELECT on the table lexicon, for up to {seconds} seconds and {rows:,} rows. Columns: "
+            "{columns}.",
             seconds=limits.SQL_SECONDS,
             rows=limits.SQL_ROWS,
             columns=", ".join(browser.table.column_names),

@@ -19,10 +19,12 @@ from kosac_core.messages import N_, KosacError
 
 from .. import state, waiting
 from ..frame import explained
-from ..language import _, language, md, plain
+from ..language import _, md, plain, worded
 from ..palette import marked, positive_first
+from ..parts import scroll_to_top
 from .browsing import tag_select
 from .figures import headline, lexicon_download
+from .uploading import is_held
 
 QUICK_FROM = 20_000
 
@@ -48,7 +50,7 @@ def settings_form(corpus: Corpus) -> tuple[Settings, bool]:
             required=True,
             format_func=kinds.__getitem__,
             help=tip,
-            key=f"fit-{language()}",
+            key=worded("fit"),
             persist_state="session",
         )
         usual = Settings(fit=bool(fit)).resolved(len(corpus), corpus.language)
@@ -86,21 +88,23 @@ def settings_form(corpus: Corpus) -> tuple[Settings, bool]:
                 "": plain("Choose tags…"),
             }
             tip = _(
-                "An n-gram is kept if at least one of its morphemes has such a tag. Content words are NNG, NNP, VV, VA, XR and MAG."
+                "An n-gram is kept if at least one of its morphemes has such a tag. "
+                "Content words are NNG, NNP, VV, VA, XR and MAG."
             )
             tags = st.selectbox(
                 _("Tags"),
                 list(sets),
                 list(sets).index(str(usual.pos_tag)),
                 sets.__getitem__,
-                f"tag-set-{fit}-{language()}",
+                worded(f"tag-set-{fit}"),
                 tip,
                 width=250,
                 persist_state="session",
             )
     tags = tags or ",".join(tag_select(_("Tags"), ["NNG", "VA"], "build-tags")) or "all"
     tip = _(
-        "Analyses each distinct word once, out of context. Tags are a little rougher; the lexicon remembers this and matches the same way."
+        "Analyses each distinct word once, out of context. "
+        "Tags are a little rougher; the lexicon remembers this and matches the same way."
     )
     quick = (
         corpus.language == "ko"
@@ -115,11 +119,12 @@ def name_form(corpus: Corpus) -> tuple[str, bool, Lexicon | None]:
     workspace = state.workspace()
     name = st.text_input(
         _("Name of the lexicon"),
-        key="lexicon-name",
+        key=f"lexicon-name-{st.session_state.get('builds', 0)}",
         placeholder=workspace.free_name("lexicons", corpus.name),
         max_chars=limits.NAME_CHARS,
         width=320,
         live=True,
+        persist_state="session",
     )
     name = name.strip() or workspace.free_name("lexicons", corpus.name)
     saved, existing = workspace.names("lexicons"), workspace.taken("lexicons", name)
@@ -177,6 +182,7 @@ def start_build(
 
     waiting.start("build", work, heavy=waiting.is_heavy(corpus), about=corpus.name)
     st.session_state["just-started"] = True
+    st.session_state["builds"] = st.session_state.get("builds", 0) + 1
 
 
 def _word_lines(words: dict[str, list[str]]) -> None:
@@ -198,7 +204,10 @@ def build_outcome() -> bool:
     job = waiting.find("build")
     if job is None or (job.result and job.result.name not in state.workspace().names("lexicons")):
         return False
-    job.ended.wait(1.5 if st.session_state.pop("just-started", False) else 0)
+    if job.result and job.result.shown and is_held("corpus"):  # the next file needs the room
+        return False
+    just_started = st.session_state.pop("just-started", False)
+    job.ended.wait(1.5 if just_started else 0)
     active = job.active
     with st.container(border=True):
         if active:
@@ -206,6 +215,8 @@ def build_outcome() -> bool:
             st.caption(_("You can change page or reload; the build goes on."))
         if built := waiting.outcome(job, extra=_preview):
             _result(built)
+    if just_started:
+        scroll_to_top()
     return active
 
 

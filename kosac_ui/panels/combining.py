@@ -16,7 +16,7 @@ from kosac_core.storage.sheets import csv_bytes
 from .. import charts, pickers, state
 from ..frame import notes, sections
 from ..highlights import page_of
-from ..language import _, language, md, plain, translate
+from ..language import _, md, plain, translate, worded
 from ..palette import marked
 from ..parts import draw, entry_table
 from .edits import evaluations
@@ -28,7 +28,7 @@ def _two() -> tuple[list[str], list[Lexicon]]:
     with st.container(horizontal=True):
         first = pickers.pick("lexicons", _("First lexicon"))
         others = [name for name in state.choices("lexicons") if name != first]
-        key = f"second-{language()}"
+        key = worded("second")
         second = st.selectbox(
             _("Second lexicon"),
             others,
@@ -36,7 +36,7 @@ def _two() -> tuple[list[str], list[Lexicon]]:
             pickers.titles(others),
             key,
             placeholder=plain("Choose one"),
-            width=270,
+            width=300,
             persist_state="session",
         )
     if second is None:
@@ -49,11 +49,12 @@ def blending() -> None:
         _("A blend weighs each entry by a share of its weight in each lexicon, and keeps the labels that both have.")
     )
     names, (first, second) = _two()
-    weight = st.slider(_("Share of {name}", name=names[0]), 0.0, 1.0, 0.5, 0.05, key="blend-share", width=556)
+    weight = st.slider(_("Share of {name}", name=names[0]), 0.0, 1.0, 0.5, 0.05, key="blend-share", width=616)
     blended = state.remember(
         "blend", (state.Same(first), state.Same(second), weight), lambda: blend(first, second, weight)
     )
-    st.markdown(f"**{_('{count:,} entries', count=len(blended))}** · {md(', '.join(blended.labels))}")
+    size = _("{count:,} entries", count=len(blended))
+    st.markdown(f"**{size}** · {md(', '.join(blended.labels))}")
     save_form(blended, " + ".join(names), "blend")
 
 
@@ -102,6 +103,7 @@ def comparing() -> None:
 
 
 def _tested(names: list[str], lexicons: list[Lexicon]) -> None:
+    pickers.match_sample(lexicons[0])
     corpus = pickers.open_corpus(pickers.pick("corpora", _("Corpus")))
     results = [evaluations(lexicon, corpus, f"compare-{number}") for number, lexicon in enumerate(lexicons)]
     if results[0] is None or results[1] is None:

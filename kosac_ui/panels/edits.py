@@ -14,7 +14,7 @@ from kosac_core.lexicon.model import Edit, Lexicon
 
 from .. import state, waiting
 from ..frame import explained
-from ..language import _, language
+from ..language import _, worded
 from ..palette import positive_first
 
 
@@ -113,7 +113,7 @@ def edit_form(lexicon: Lexicon) -> None:
         list(actions),
         format_func=actions.__getitem__,
         horizontal=True,
-        key=f"edit-action-{language()}",
+        key=worded("edit-action"),
     )
     st.caption(hints[action])
     with st.form("edit", clear_on_submit=True, border=False):

@@ -6,6 +6,7 @@ from kosac_core.analysis.spelling import LETTERS, reading, split_entry
 from kosac_core.corpus import Corpus
 from kosac_core.exploring.evidence import concordance, in_context, related
 from kosac_core.learning.evaluation import check_language, wilson
+from kosac_core.lexicon.editing import set_by_edits
 from kosac_core.lexicon.model import Edit, Lexicon
 from kosac_core.lexicon.settings import TAG_NAMES
 from kosac_core.storage.catalogue import files_needed
@@ -57,6 +58,12 @@ def _tagged(entry: str, language: str) -> str:
 def _figures(lexicon: Lexicon, row: int) -> None:
     label, freq = lexicon.labels[lexicon.max_value[row]], lexicon.freq[row]
     counts = dict(zip(lexicon.labels, lexicon.counts[row].tolist(), strict=True))
+    edited = lexicon.entries[row].as_py() in set_by_edits(lexicon)
+    if edited:
+        st.info(
+            _("Edited: you set this to {label}. Its weight and max.prop follow the edit, not the counts.", label=label),
+            icon=":material/edit:",
+        )
     with st.container(horizontal=True):
         if freq:
             for name in positive_first(lexicon.labels)[:8]:
@@ -64,7 +71,8 @@ def _figures(lexicon: Lexicon, row: int) -> None:
             low, high = wilson(max(counts.values()), freq)
             interval = _("95% interval {low:.1%} to {high:.1%}", low=low, high=high)
             tip = _("The share of its commonest label.")
-            st.metric("max.prop", f"{max(counts.values()) / freq:.1%}", interval, "off", delta_arrow="off", help=tip)
+            detail = _("edited") if edited else interval
+            st.metric("max.prop", f"{lexicon.max_prop[row]:.1%}", detail, "off", delta_arrow="off", help=tip)
         else:
             st.metric(_("Label"), md(marked(label, lexicon.labels)))
         tip = _("What one match adds to the log-odds: toward POS if positive, toward NEG if negative.")
@@ -76,6 +84,7 @@ def _figures(lexicon: Lexicon, row: int) -> None:
 
 
 def _current_corpus(lexicon: Lexicon, label: str) -> Corpus | None:
+    pickers.match_sample(lexicon)
     name = pickers.pick("corpora", label, key="-entry")
     if not all(map(local_copy, files_needed(name))):
         st.caption(_("Download this corpus on the Build page first."))
@@ -136,6 +145,7 @@ def _related(lexicon: Lexicon, entry: str) -> None:
                 count_columns(lexicon.labels),
                 title=title,
                 subtitle=None if len(frame) else plain("none"),
+                edited=set_by_edits(lexicon),
             )
 
 

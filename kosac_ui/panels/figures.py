@@ -11,7 +11,7 @@ from kosac_core.storage.exporting import SUFFIXES, export_bytes, losses
 
 from ..charts import FIGURE_NAMES
 from ..frame import notes
-from ..language import _, language, translate
+from ..language import _, translate, worded
 
 MEANINGS = {
     "accuracy": N_("Texts labelled rightly. No verdict counts as wrong."),
@@ -63,7 +63,7 @@ def lexicon_download(lexicon: Lexicon, name: str, key: str) -> None:
     with st.container(horizontal=True, vertical_alignment="bottom"):
         lossy = int(bool(losses(lexicon, "csv")))
         format = st.selectbox(
-            _("Format"), formats, lossy, titles.__getitem__, f"format-{key}-{lossy}-{language()}", width=290
+            _("Format"), formats, lossy, titles.__getitem__, worded(f"format-{key}-{lossy}"), width=290
         )
         st.download_button(
             _("Download lexicon"),

@@ -25,6 +25,7 @@ def confusion(evaluation: Evaluation) -> None:
     )
     chosen = st.session_state["cell"] if st.session_state.get("cell") in cells else worst
     names = {n: marked(label, labels) for n, label in enumerate(labels)} | {-1: plain("no verdict")}
+    spoken = [*labels, names[-1]]
     left, right = st.columns([2, 3] if len(verdicts) < 5 else [3, 2], gap="large")
     with left:
         rows = [
@@ -33,7 +34,7 @@ def confusion(evaluation: Evaluation) -> None:
                 "cells": [
                     {
                         "id": [truth, verdict],
-                        "name": f"{labels[truth]} → {labels[verdict] if verdict >= 0 else names[-1]}: {matrix[truth, verdict]:,}",
+                        "name": f"{spoken[truth]} → {spoken[verdict]}: {matrix[truth, verdict]:,}",
                         "text": f"{matrix[truth, verdict]:,}",
                         "colour": ACCENT if truth == verdict else MUTED,
                         "shade": float(matrix[truth, verdict] / matrix[truth].sum()),
@@ -65,7 +66,8 @@ def confusion(evaluation: Evaluation) -> None:
         )
         st.caption(
             _(
-                "Click a cell to read its texts. Precision: how many of a verdict are right. Recall: how many of a label are found."
+                "Click a cell to read its texts. Precision: how many of a verdict are right. Recall: "
+                "how many of a label are found."
             )
         )
     with right:
@@ -117,13 +119,15 @@ def threshold(evaluation: Evaluation) -> None:
         here = curve.loc[(curve["threshold"] - state.threshold()).abs().idxmin()].fillna(0)
         st.markdown(
             _(
-                "Here **{precision:.1%}** of the POS verdicts are right, and **{recall:.1%}** of the POS texts are found.",
+                "Here **{precision:.1%}** of the POS verdicts are right, and **{recall:.1%}** of "
+                "the POS texts are found.",
                 precision=here["precision"],
                 recall=here["recall"],
             )
         )
         st.caption(
             _(
-                "Click the curve or move the slider. A threshold or an edit chosen by looking at these texts will do a little worse on new ones."
+                "Click the curve or move the slider. "
+                "A threshold or an edit chosen by looking at these texts will do a little worse on new ones."
             )
         )

@@ -73,8 +73,9 @@ def _tints(values: Any) -> list[str]:
 
 
 def _overview(result: ScoredFile) -> tuple[str, np.ndarray] | None:
-    labels = result.scores.labels
+    labels, ticks = result.scores.labels, {}
     if result.scores.poles:
+        ticks = {"tickvals": [-0.5, 4.5, 9.5, 14.5, 19.5], "ticktext": ["−1", "−0.5", "0", "+0.5", "+1"]}
         edges = np.arange(-10, 11) / 10
         bins = np.where(result.scores.matches > 0, np.searchsorted(edges[1:-1], result.polarity), -1)
         names = [f"{low:+.1f} … {high:+.1f}" for low, high in zip(edges[:-1], edges[1:], strict=True)]
@@ -83,9 +84,8 @@ def _overview(result: ScoredFile) -> tuple[str, np.ndarray] | None:
         bins, names = result.scores.decide(), [marked(label, labels) for label in labels]
         tints, axis = [colour(label, labels) for label in labels], plain("Verdict")
     heights = np.bincount(bins[bins >= 0], minlength=len(names)).tolist()
-    point = charts.show(
-        charts.bars(names, heights, tints, axis, plain("Texts"), height=400), f"overview-{id(result)}", clickable=True
-    )
+    figure = charts.bars(names, heights, tints, axis, plain("Texts"), height=400, xaxis=ticks)
+    point = charts.show(figure, f"overview-{id(result)}", clickable=True)
     return (names[point[0]], bins == point[0]) if point else None
 
 
@@ -169,7 +169,8 @@ def _gap(result: ScoredFile) -> tuple[str, np.ndarray] | None:
         second = st.selectbox(_("Against"), names, 1, lambda name: name or "∅", f"gap-b-{column}")
     st.caption(
         _(
-            "Mean score: {first} {high:+.2f}, {second} {low:+.2f}. Bars to the right lift the first above the second, through more praise or less complaint.",
+            "Mean score: {first} {high:+.2f}, {second} {low:+.2f}. "
+            "Bars to the right lift the first above the second, through more praise or less complaint.",
             first=first,
             high=scores[first],
             second=second,

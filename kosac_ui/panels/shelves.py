@@ -22,7 +22,8 @@ def _saved(shelf: Shelf) -> None:
     if not state.owner():
         st.caption(
             _(
-                "This workspace is private to your browser, and is erased after {hours} hours without use. Download what you want to keep.",
+                "This workspace is private to your browser, and is erased after {hours} hours without use. "
+                "Download what you want to keep.",
                 hours=limits.VISITOR_HOURS,
             )
         )
@@ -64,9 +65,8 @@ def lexicons() -> None:
         st.subheader(_("Export"), anchor=False)
         name = pickers.pick("lexicons", _("Lexicon"), width=290)
         lexicon = pickers.open_lexicon(name)
-        st.caption(
-            f"{_('{count:,} entries', count=len(lexicon))} · {md(', '.join(lexicon.labels))} · {LANGUAGES[lexicon.language]}  \n{md(lexicon.credit)}"
-        )
+        facts = _("{count:,} entries", count=len(lexicon)), md(", ".join(lexicon.labels)), LANGUAGES[lexicon.language]
+        st.caption(f"{' · '.join(facts)}  \n{md(lexicon.credit)}")
         lexicon_download(lexicon, name, "library")
         st.page_link("pages/evaluate.py", label=_("For an HTML report, go to Evaluate."), icon=":material/description:")
 
@@ -97,7 +97,8 @@ def save_form(lexicon: Lexicon, wish: str, key: str) -> None:
 def importing() -> None:
     st.caption(
         _(
-            "This app's exports, kosac-lexicon's CSV, KOSAC's 2016 layout, KNU, AFINN, VADER, or any sheet with words and their scores or labels. "
+            "This app's exports, kosac-lexicon's CSV, KOSAC's 2016 layout, KNU, AFINN, VADER, or "
+            "any sheet with words and their scores or labels. "
             "Plain Korean words are analysed, so that their inflections match."
         )
     )

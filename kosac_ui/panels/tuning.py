@@ -178,7 +178,8 @@ def grid(trial: Trial) -> None:
 def curve(trial: Trial) -> None:
     st.caption(
         _(
-            "The default settings on more and more of the training texts. If accuracy is still rising, more texts would help."
+            "The default settings on more and more of the training texts. "
+            "If accuracy is still rising, more texts would help."
         )
     )
     table = trial.run(
@@ -196,7 +197,8 @@ def curve(trial: Trial) -> None:
 def best(trial: Trial) -> None:
     st.caption(
         _(
-            "Settings compete on a validation part of the training texts. Only the winner and the default are then tested."
+            "Settings compete on a validation part of the training texts. "
+            "Only the winner and the default are then tested."
         )
     )
     table = replace(trial, fit=True).run(
@@ -210,7 +212,8 @@ def best(trial: Trial) -> None:
     st.markdown(
         _(
             "The best of {tried} is the first row, with a balanced accuracy of {validation:.1%} on validation. "
-            "On the test texts it has **{tested:.1%}**, against {default:.1%} for the default settings in the second row.",
+            "On the test texts it has **{tested:.1%}**, against {default:.1%} for the default "
+            "settings in the second row.",
             tried=winner["tried"],
             validation=winner["validation"],
             tested=winner["balanced_accuracy"],

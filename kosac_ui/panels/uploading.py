@@ -1,6 +1,7 @@
 """From an uploaded file or pasted cells to a table, and from a table to a corpus, with every guess on show."""
 
 from dataclasses import replace
+from typing import Any
 
 import pandas as pd
 import streamlit as st
@@ -13,7 +14,7 @@ from kosac_core.storage.sheets import csv_bytes
 
 from .. import state
 from ..frame import notes
-from ..language import LANGUAGES, _, md, plain, say, translate
+from ..language import LANGUAGES, _, language, md, plain, say, translate, worded
 from ..palette import marked
 
 
@@ -42,7 +43,8 @@ def ask_for_files(key: str, label: str) -> None:
         key=box,
         on_change=lambda: hold(key, [Upload(file.name, file.getvalue()) for file in st.session_state[box]]),
         help=_(
-            "Excel, CSV, TSV, text, JSON, Parquet or gzip. Several files are joined; if they have no labels, their names are the labels."
+            "Excel, CSV, TSV, text, JSON, Parquet or gzip. "
+            "Several files are joined; if they have no labels, their names are the labels."
         ),
     )
     with st.expander(_("Or paste cells from a spreadsheet")), st.form(f"{key}-paste", border=False):
@@ -58,7 +60,7 @@ def held_table(key: str) -> Table:
     line = st.container(horizontal=True, vertical_alignment="center")
     line.markdown(f":material/description: **{md(', '.join(upload.name for upload in uploads))}**", width="content")
     line.button(_("Use another file"), type="tertiary", icon=":material/close:", on_click=hold, args=(key, []))
-    sheet, header = st.session_state.get(f"{serial}-sheet"), st.session_state.get(f"{serial}-header")
+    sheet, header = st.session_state.get(f"{serial}-sheet"), st.session_state.get(worded(f"{serial}-header"))
     with line.popover(_("Reading options"), type="tertiary"):
         names = {True: plain("names the columns"), False: plain("is data")}
         st.selectbox(
@@ -66,7 +68,7 @@ def held_table(key: str) -> Table:
             list(names),
             None,
             names.__getitem__,
-            f"{serial}-header",
+            worded(f"{serial}-header"),
             placeholder=plain("as guessed"),
             persist_state="session",
         )
@@ -83,9 +85,9 @@ def held_table(key: str) -> Table:
     return table
 
 
-def column_select(label: str, table: Table, guess: str | None, key: str) -> str | None:
+def column_select(label: str, table: Table, guess: str | None, key: str, role: str) -> str | None:
     names = list(table.frame.columns)
-    key = f"{_serial(key)}-{label}-{hash((table.sheet, *names))}"
+    key = f"{_serial(key)}-{role}-{hash((table.sheet, *names))}"
     return st.selectbox(
         label, names, names.index(guess) if guess else None, key=key, width=220, persist_state="session"
     )
@@ -101,23 +103,31 @@ def confirmed(questions: list[Message], key: str) -> bool:
     for question in questions:
         st.warning(say(question), icon=":material/help:")
     return not questions or st.checkbox(
-        _("I have checked: the choices above are right"), key=f"{_serial(key)}-confirmed"
+        _("I have checked: the choices above are right"), key=f"{_serial(key)}-confirmed", persist_state="session"
     )
 
 
 def _mapping(layout: Layout, key: str) -> dict[str, str | None]:
+    """The labels as the user has changed them. The editor forgets on a change of page, so they are kept beside it."""
+    key = f"{_serial(key)}-labels-{hash((layout.label_column, str(layout.mapping)))}"
+    editor = f"{key}-{language()}"
+    if editor not in st.session_state:
+        st.session_state[f"{key}-start"] = st.session_state.get(key, layout.mapping)
+    start = st.session_state[f"{key}-start"]
     with st.popover(_("Change the labels")):
         st.caption(_("Type any label. Clear one to leave those rows out. POS and NEG give a polarity score."))
-        frame = pd.DataFrame({"value": list(layout.mapping), "label": list(layout.mapping.values())}, dtype="str")
+        frame = pd.DataFrame({"value": list(start), "label": list(start.values())}, dtype="str")
         headings = {"value": plain("In the file"), "label": plain("Label")}
         edited = st.data_editor(
             frame,
             hide_index=True,
             disabled=["value"],
             column_config=headings,
-            key=f"{_serial(key)}-{hash(str(layout.mapping))}",
+            key=editor,
         )
-    return dict(zip(layout.mapping, (label.strip() or None for label in edited["label"].fillna("")), strict=True))
+    labels = [label.strip() or None for label in edited["label"].fillna("")]
+    st.session_state[key] = dict(zip(start, labels, strict=True))
+    return st.session_state[key]
 
 
 def held_corpus(key: str) -> Corpus | None:
@@ -125,9 +135,9 @@ def held_corpus(key: str) -> Corpus | None:
     table = held_table(key)
     guess = first_guess(table, key, labelled=True)
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        text = column_select(_("Text column"), table, guess.text_column, key)
-        label = column_select(_("Label column"), table, guess.label_column, key)
-        language = st.selectbox(
+        text = column_select(_("Text column"), table, guess.text_column, key, "text")
+        label = column_select(_("Label column"), table, guess.label_column, key, "label")
+        written_in = st.selectbox(
             _("Language"),
             list(LANGUAGES),
             None,
@@ -135,9 +145,10 @@ def held_corpus(key: str) -> Corpus | None:
             f"{_serial(key)}-language",
             placeholder=plain("as guessed"),
             width=160,
+            persist_state="session",
         )
         neutral, scale = (st.session_state.get(f"{_serial(key)}-{name}") for name in ("neutral", "scale"))
-        options = {"text_column": text, "label_column": label, "neutral": bool(neutral), "scale": scale}
+        options: dict[str, Any] = {"text_column": text, "label_column": label, "neutral": bool(neutral), "scale": scale}
         layout = state.remember(f"{key}-layout", (state.Same(table), options), lambda: guess_layout(table, **options))
         if layout.is_rating or scale:
             st.selectbox(
@@ -147,8 +158,9 @@ def held_corpus(key: str) -> Corpus | None:
                 key=f"{_serial(key)}-scale",
                 placeholder=plain("as guessed"),
                 width=160,
+                persist_state="session",
             )
-            st.toggle(_("Keep the middle as NEU"), key=f"{_serial(key)}-neutral")
+            st.toggle(_("Keep the middle as NEU"), key=f"{_serial(key)}-neutral", persist_state="session")
         mapping = _mapping(layout, key) if layout.mapping else {}
     groups: dict[str | None, list[str]] = {}
     for raw, name in mapping.items():
@@ -162,7 +174,9 @@ def held_corpus(key: str) -> Corpus | None:
     sure = confirmed([*guess.questions, *layout.questions], key)
     layout = replace(layout, mapping=mapping)
     corpus = state.remember(
-        f"{key}-corpus", (state.Same(table), layout, language), lambda: make_corpus(table, layout, language=language)
+        f"{key}-corpus",
+        (state.Same(table), layout, written_in),
+        lambda: make_corpus(table, layout, language=written_in),
     )
     summary(corpus)
     return corpus if sure else None

@@ -71,7 +71,7 @@ function table(root, data, { setTriggerValue }) {
     const [from, to] = row.bar ?? [0, 0]
     const style = { "--colour": row.colour, "margin-left": `${100 * from}%`, width: `${100 * (to - from)}%` }
     return el("tr", { class: row.entry ? "link" : row.total ? "total" : null, on },
-      el("td", {}, el(row.entry ? "button" : "span", {}, row.name), dim(row.aside)),
+      el("td", {}, el(row.entry ? "button" : "span", {}, row.name), row.badge && el("span", { class: "badge" }, row.badge), dim(row.aside)),
       bars ? el("td", { class: "bar" }, el("div", { style })) : null,
       ...row.cells.map(cell => el("td", {}, cell)))
   })
@@ -98,11 +98,15 @@ function verdict(root, data) {
     el("div", { class: "legend" }, ...data.shares.map(share => el("span", {}, share.text))))
 }
 
+function top() {
+  document.querySelector('[data-testid="stMain"]')?.scrollTo({ top: 0 })
+}
+
 export default function (component) {
   const { parentElement, data } = component
   const root = parentElement.querySelector(".root")
   const signature = JSON.stringify(data)
   if (data.part !== "editor" && root.signature === signature) return // redrawing would drop the keyboard focus
   root.signature = signature
-  ;({ editor, reviews, table, grid, verdict })[data.part](root, data, component)
+  ;({ editor, reviews, table, grid, verdict, top })[data.part](root, data, component)
 }
