@@ -1,6 +1,6 @@
 """The Korean catalogue holds exactly the interface's strings, each translated and safe to format.
 
-After changing a string, refresh the catalogue from the repository's root, delete ko.pot, and fill in each empty `msgstr`:
+After changing a string, run these from the root of the repository, delete ko.pot, and fill in each empty `msgstr`:
 
     pybabel extract -k plain -k Message -k KosacError --no-location --sort-output -o ko.pot \
         app.py pages kosac_ui kosac_core
