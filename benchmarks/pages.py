@@ -86,7 +86,7 @@ def _clicks(page: Page, report: Callable[[str, list[float]], None]) -> None:
     laps = []
     for ranking in ("Lower bound", "Log-odds", "G²"):
         page.get_by_role("combobox", name="Rank by").click()
-        laps.append(_lap(page, page.get_by_role("option", name=ranking).click, "tr.link"))
+        laps.append(_lap(page, page.get_by_role("option", name=ranking).click, "tr.link", "pointerdown"))
     report("Browse, another ranking", laps)
     laps = []
     for number in range(3):

@@ -27,7 +27,7 @@ def build_reviews(progress: Progress = quiet) -> Lexicon:
         (named_corpus("nsmc-train"), 1.0),
         (named_corpus("shopping"), 5.0),
         (named_corpus("sentineg-train"), 5.0),
-        (read_corpus(BUNDLED / "everyday-ko.tsv"), 10.0),
+        (read_corpus(BUNDLED / "everyday-ko.tsv"), 8.0),
     ]
     texts = pd.concat([corpus.texts for corpus, _ in parts], ignore_index=True)
     labels = pd.concat([corpus.labels for corpus, _ in parts], ignore_index=True)

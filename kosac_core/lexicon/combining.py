@@ -95,7 +95,8 @@ def compare(first: Lexicon, second: Lexicon) -> pd.DataFrame:
         frame[f"weight_{side}"] = pd.Series(lexicon.weight, index=rows)
         letters[rows] |= lexicon.keys.letters
         clear[rows] += (np.ptp(lexicon.evidence, axis=1) > 0.4) & ((lexicon.freq >= 5) | (lexicon.freq == 0))
-    frame["flips"] = (clear == 2) & (frame["label_a"] != frame["label_b"])
+    comparable = frame["label_a"].isin(second.labels) & frame["label_b"].isin(first.labels)
+    frame["flips"] = (clear == 2) & comparable & (frame["label_a"] != frame["label_b"])
     frame["strength"] = frame[["weight_a", "weight_b"]].abs().min(axis=1) * np.log(
         frame[["freq_a", "freq_b"]].min(axis=1).astype(float) + 2
     )

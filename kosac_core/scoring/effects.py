@@ -10,9 +10,9 @@ from ..lexicon.model import Lexicon
 from .grammar import BACKGROUND, BOOSTED, CONCEDED, NEGATED_AFTER, NEGATED_BEFORE, Rules, find_scopes
 from .matching import Matches
 
-FACTORS = {NEGATED_AFTER: -0.8, NEGATED_BEFORE: -0.8, BOOSTED: 1.2, CONCEDED: 0.4, BACKGROUND: 0.7}
-CLEARLY_NEGATIVE = -0.3
-COUNTED_SHARE = 0.5  # of a flip, for counted lexicons, whose longer entries already carry much of the negation
+FACTORS = {NEGATED_AFTER: -0.9, NEGATED_BEFORE: -0.9, BOOSTED: 1.2, CONCEDED: 0.4, BACKGROUND: 0.7}
+CLEARLY_NEGATIVE = -0.1
+COUNTED_SHARE = 0.35  # of a flip, for counted lexicons, whose longer entries already carry much of the negation
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,15 +37,15 @@ def _depth(size: int, starts: np.ndarray, stops: np.ndarray) -> np.ndarray:
 class Effects:
     """The rules that apply in some texts. They need POS and NEG: other labels have no opposite."""
 
-    def __init__(self, lexicon: Lexicon, tokens: Tokens, words: Matches, rules: Rules) -> None:
+    def __init__(self, lexicon: Lexicon, tokens: Tokens, found: list[Matches], rules: Rules) -> None:
         self.lexicon, self.tokens = lexicon, tokens
         self.lean: np.ndarray | None = None
         self.scopes = find_scopes(tokens, lexicon.language, rules) if lexicon.poles else np.empty((4, 0), dtype=int)
         self.spent = self.scopes[:, :0]
         if (self.scopes[0] <= NEGATED_BEFORE).any():
-            self._review_negations(words)
+            self._review_negations(found)
 
-    def _review_negations(self, words: Matches) -> None:
+    def _review_negations(self, found: list[Matches]) -> None:
         """Find the negations that turn something negative around.
 
         Negators are learned as negative, because people mostly negate good things. In 나쁘지 않다 that weight would
@@ -53,11 +53,10 @@ class Effects:
         """
         kind, word, start, stop = self.scopes
         negation, size = kind <= NEGATED_BEFORE, len(self.tokens.ids)
-        single = words.take(words.stop - words.start == 1)
-        weight = np.zeros(size + 1)
-        weight[single.start + 1] = self.lexicon.weight[single.entry]
-        total = np.cumsum(weight)
-        negated = total[stop] - total[start]
+        words = found[0]
+        if self.lexicon.kind == "counted":  # a counted word's weight is all in its own entry
+            found = [words.take(words.stop - words.start == 1)]
+        negated = np.sum([self._weight_inside(matches, negation) for matches in found], axis=0)
         twice = np.cumsum(np.concatenate([[0], _depth(size, start[negation], stop[negation]) > 1]))
         doubled = twice[stop] > twice[start]
         spent = negation & ((negated < CLEARLY_NEGATIVE) | doubled)
@@ -70,6 +69,15 @@ class Effects:
         else:
             keep = np.ones(len(kind), dtype=bool)
         self.scopes, self.spent = self.scopes[:, keep], self.scopes[:, negation & np.isin(word, word[spent])]
+
+    def _weight_inside(self, matches: Matches, negation: np.ndarray) -> np.ndarray:
+        """For each scope, the plain weight of the matches that begin in it and end in a negated word."""
+        starts, stops = matches.spans_of(self.tokens)
+        start, stop = starts[self.scopes[2]], stops[self.scopes[3] - 1]
+        size = len(matches.layer.symbols)
+        inside = matches.take(_depth(size, start[negation], stop[negation]).astype(bool)[matches.stop - 1])
+        total = np.cumsum(np.bincount(inside.start + 1, self.lexicon.weight[inside.entry], size + 1))
+        return total[stop] - total[start]
 
     def _counts_allow(self, words: Matches, negated: np.ndarray) -> np.ndarray:
         """Whether counts can be trusted to flip each scope.

@@ -38,10 +38,11 @@ _KOREAN = _classes(
         "e": "없/VA 없이/MAG 없/VX 없/VV",
         "s": "수/NNB 수/NNG",
         "b": "거/NNB 것/NNB 편/NNB 편/NNG 정도/NNG 적/NNB 틈/NNB 틈/NNG 새/NNG 데/NNB 점/NNG 점/NNB 리/NNB 일/NNG "
-        "곳/NNG 부분/NNG 구석/NNG 필요/NNG 생각/NNG 이유/NNG 느낌/NNG 의사/NNG 만큼/NNB",
+        "곳/NNG 부분/NNG 구석/NNG 필요/NNG 생각/NNG 이유/NNG 느낌/NNG 의사/NNG 만큼/NNB 법/NNB",
+        "1": "한/MM",
         # Verbs that leave the meaning to the noun before them: 추천(을) 하다, 마음에 들다, 냄새가 나다.
         "h": "하/VV 되/VV 들/VV 가/VV 나/VV 생기/VV 있/VV 있/VA 느끼/VV 느껴지/VV 받/VV 드리/VV 맞/VV "
-        "찾/VV 보이/VV 들리/VV 남/VV 심하/VA",
+        "찾/VV 보이/VV 들리/VV 남/VV 심하/VA 보/VV 듣/VV 만나/VV 겪/VV 잡/VV 잡아내/VV 찾아보/VV 와닿/VV",
         "k": "어/EC 고/EC",
         "y": "게/EC",
         "?": "?/SF ??/SF ???/SF",
@@ -53,7 +54,7 @@ _KOREAN = _classes(
         "O": "잊/VV 잊히/VV 잊혀지/VV 떼/VV 여간/MAG",  # nor do 잊을 수 없다, 눈을 뗄 수 없다 and 여간 …지 않다
         "Q": "ㄴ가/EF ㄴ가/EC 은가/EF 은가/EC ㄹ까/EF ㄹ까/EC 을까/EF 을까/EC 나/EF 냐/EF 나요/EF ㄴ가요/EF ㄹ까요/EF",
         "r": "보다/JKB 더/MAG 이렇/VA 이렇게/MAG",
-        "w": "지만/EC 지만/EF 다만/EC 으나/EC 다지만/EC 라지만/EC 건만/EC 지마는/EC",
+        "w": "지만/EC 지만/EF 다만/EC 으나/EC 다지만/EC 라지만/EC 건만/EC 지마는/EC ㄹ지언정/EC 을지언정/EC",
         "v": "는데/EC 은데/EC ㄴ데/EC 던데/EC 더니/EC ㄴ데도/EC 는데도/EC 은데도/EC",
         "W": "하지만/MAJ 그러나/MAJ 그런데/MAJ 근데/MAJ 그렇지만/MAJ 그래도/MAJ 그래도/MAG 그치만/MAJ",
         "B": "정말/MAG 정말로/MAG 너무/MAG 너무나/MAG 너무너무/MAG 넘/MAG 진짜/MAG 진짜로/MAG 아주/MAG 매우/MAG "
@@ -111,7 +112,7 @@ def _either(*choices: str) -> str:
     return "(?:" + "|".join(choices) + ")"
 
 
-_ADVERBS = "[MBGZr]{0,2}"
+_ADVERBS = _back("[MBGZr]{0,2}", _either(_back("1", "[_Nb]", "p?"), _back("M", "p")) + "?")  # 전혀, 한 번도, 하나도
 _NOUN = _back("[Nb]{1,2}", "t?")
 _SIMPLE = _either(_back("N", "h"), "V")
 _MANNER = _back(_SIMPLE, "y")  # 편하게
@@ -130,7 +131,7 @@ _AUXILIARY = _either(
 )
 _PREDICATE = _back(_STEM, _AUXILIARY + "{0,3}", "t{0,2}")
 _CLAUSE_NOUN = _either(
-    _back(_PREDICATE, "d", "[bsN]"),  # 지루할 틈, 좋은 것
+    _back(_PREDICATE, "d", _either(_NOUN, "s")),  # 지루할 틈, 좋은 것
     _back(_PREDICATE, "g"),  # 불편함
     _NOUN,
 )
@@ -139,6 +140,7 @@ _NEGATED_AFTER = [
     re.compile(f"{negator}(?![^|.fwv]{{0,5}}O)(?=({scope}))")
     for negator, scope in [
         (_NOT_ASKING + "n", _back(_PREDICATE, "j", "p{0,2}", _ADVERBS)),  # -지 않다, -지 못하다, -지 말다
+        ("n", _back(_NOUN, "p?")),  # 걱정 마세요
         ("a", _back(_PREDICATE, "j", "p{0,2}")),  # -지 못 하다
         ("(?<=h)a", _OBJECT),  # 추천 안 해요
         ("(?<=[Vx])a", _either("G", _MANNER)),  # 잘 안 지워져요

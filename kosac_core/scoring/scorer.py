@@ -89,7 +89,7 @@ class Scorer:
                 [self.ngram_weights.get(n, 1.0) for n in range(self.lexicon.keys.sizes.max(initial=0) + 1)]
             )
             found[0] = found[0].take(by_length[found[0].stop - found[0].start] != 0)
-        effects = Effects(self.lexicon, tokens, found[0], NO_RULES if greedy else self.rules)
+        effects = Effects(self.lexicon, tokens, found, NO_RULES if greedy else self.rules)
         weighed = [(matches, effects.factors(matches)) for matches in found]
         if self.ngram_weights and not greedy:
             weighed[0] = found[0], weighed[0][1] * by_length[found[0].stop - found[0].start]
