@@ -22,6 +22,7 @@ FIGURE_NAMES = {
     "accuracy_covered": N_("Accuracy on covered texts"),
     "balanced_accuracy": N_("Balanced accuracy"),
 }
+_LOG = {"type": "log", "dtick": "D2", "tickformat": ",d"}
 _SYMBOLS = ["circle", "square", "diamond", "triangle-up"]
 
 
@@ -82,7 +83,8 @@ def trade_off_chart(table: pd.DataFrame) -> go.Figure:
     table = table.assign(name=names).sort_values("entries")
     best, others = table[table["best_trade_off"]], table[~table["best_trade_off"]]
     hover = "%{text}<br>%{x:,} · %{y:.1%}<extra></extra>"
-    spots = np.column_stack([np.log10(best["entries"].clip(1)), best["accuracy"]])
+    everything = pd.concat([best, others])
+    spots = np.column_stack([np.log10(everything["entries"].clip(1)), everything["accuracy"]])
     traces = [
         go.Scatter(x=rows["entries"], y=rows["accuracy"], text=rows["name"], hovertemplate=hover, **style)
         for rows, style in (
@@ -104,13 +106,13 @@ def trade_off_chart(table: pd.DataFrame) -> go.Figure:
             ),
         )
     ]
-    labels = [{**label, "yshift": -12} for label in _spread_labels(spots, best["name"].tolist(), (420, 200))]
+    labels = [{**label, "yshift": -12} for label in _spread_labels(spots, best["name"].tolist(), (560, 220))]
     return figure(
         traces,
         plain("Entries"),
         plain("Accuracy"),
         height=360,
-        xaxis_type="log",
+        xaxis=_LOG,
         yaxis_tickformat=".1%",
         annotations=labels,
     )
@@ -118,9 +120,7 @@ def trade_off_chart(table: pd.DataFrame) -> go.Figure:
 
 def learning_chart(table: pd.DataFrame) -> go.Figure:
     lines = _lines(table["texts"].tolist(), table, ["accuracy", "coverage", "accuracy_covered"])
-    return figure(
-        lines, plain("Training texts"), height=380, xaxis_type="log", yaxis_tickformat=".0%", hovermode="x unified"
-    )
+    return figure(lines, plain("Training texts"), height=380, xaxis=_LOG, yaxis_tickformat=".0%", hovermode="x unified")
 
 
 def heat_map(table: pd.DataFrame, across: str, down: str) -> go.Figure:
@@ -135,13 +135,16 @@ def heat_map(table: pd.DataFrame, across: str, down: str) -> go.Figure:
 
 
 def _spread_labels(spots: np.ndarray, names: list[str], size: tuple[int, int], most: int = 70) -> list[dict[str, Any]]:
-    """Annotations for as many points as fit without overlap in a plot of this many pixels, the first ones first."""
+    """Annotations for as many points as fit without overlap in a plot of this many pixels, the first ones first.
+
+    Points past the end of `names` only set the scale.
+    """
     if not len(spots):
         return []
     pixels = (spots - spots.min(axis=0)) / np.maximum(np.ptp(spots, axis=0), 1e-9) * size
     boxes: list[tuple[float, float, float]] = []
     placed = []
-    for spot, (x, y), name in zip(spots.tolist(), pixels.tolist(), names, strict=True):
+    for spot, (x, y), name in zip(spots.tolist(), pixels.tolist(), names, strict=False):
         width = 12 + sum(13 if letter > "\u1000" else 7 for letter in name)
         for left, anchor in ((x, "left"), (x - width, "right")):
             clear = all(abs(y - top) > 18 or left > end or left + width < start for start, end, top in boxes)
@@ -175,7 +178,7 @@ def term_map(points: pd.DataFrame, labels: Sequence[str], polar: bool) -> go.Fig
     spots = np.column_stack([np.log10(points["x"]), points["lean"]])
     names = _spread_labels(spots, points["name"].tolist(), (820, 440))
     y = plain("Polarity, from NEG (−1) to POS (+1)") if polar else "max.prop"
-    return figure(traces, plain("Times seen"), y, height=600, xaxis_type="log", annotations=names, dragmode="zoom")
+    return figure(traces, plain("Times seen"), y, height=600, xaxis=_LOG, annotations=names, dragmode="zoom")
 
 
 def threshold_chart(curve: pd.DataFrame, threshold: float) -> go.Figure:

@@ -15,7 +15,8 @@ from kosac_core.messages import Message
 
 LANGUAGES = {"ko": "한국어", "en": "English"}
 _PUNCTUATION = re.compile(r"[!-/:-@\[-`{-~]")
-_SHORTCODE = re.compile(r":(?=[\w+/-]+[:\[])|[-<>~](?=[->=])")  # Streamlit turns these into emoji and arrows
+# Streamlit turns these into emoji, arrows and links even when they are escaped.
+_SHORTCODE = re.compile(r":(?=[\w+/-]+[:\[]|//)|[-<>~](?=[->=])|www(?=\.)|@(?=[\w-]+\.)", re.IGNORECASE)
 _spoken: ContextVar[str | None] = ContextVar("spoken", default=None)
 
 
@@ -73,8 +74,8 @@ def md(text: str) -> str:
 
 
 def say(message: Message) -> str:
-    """A message from the core, translated, as Markdown."""
-    return message.render(translate, md)
+    """A message from the core, translated, as Markdown. Its `url`, from the download catalogue, is a link."""
+    return message.render(translate, lambda value: f"<{value}>" if value == message.values.get("url") else md(value))
 
 
 def _(template: str, /, **values: Any) -> str:

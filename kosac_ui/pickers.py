@@ -75,10 +75,12 @@ def at_hand(names: Sequence[str], *, key: str = "") -> bool:
                 st.rerun()
         links = ", ".join(f"[{md(downloads()[file].path)}]({downloads()[file].url})" for file in missing)
         label = _("No internet here? Get these on another computer, and upload them:") + f" {links}"
-        uploads = st.file_uploader(label, accept_multiple_files=True, key=f"accept-{missing[0]}{key}")
-        with explained():
-            if {accept(upload.getvalue(), upload.name) for upload in uploads} & set(missing):
-                st.rerun()
+        uploads = st.file_uploader(label, accept_multiple_files=True, key=f"accept-{names[0]}{key}")
+        for upload in uploads:
+            with explained():
+                accept(upload.getvalue(), upload.name)
+        if any(map(local_copy, missing)):
+            st.rerun()
     return False
 
 

@@ -11,11 +11,11 @@ from kosac_ui.report import report_html
 
 beside = heading(_("Evaluate"), _("Measure a lexicon, read its mistakes, and mend them."))
 with beside:
-    name = pickers.pick("lexicons", _("Lexicon"), width=250)
+    name = pickers.pick("lexicons", _("Lexicon"))
 lexicon = pickers.open_lexicon(name)
 pickers.match_sample(lexicon)
 with beside:
-    corpus_name = pickers.pick("corpora", _("Corpus"), width=250)
+    corpus_name = pickers.pick("corpora", _("Corpus"))
 corpus = pickers.open_corpus(corpus_name)
 
 figures = None

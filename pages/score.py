@@ -2,7 +2,8 @@
 
 import streamlit as st
 
-from kosac_core.exploring.scored import score_table
+from kosac_core.exploring.scored import ScoredFile, score_table
+from kosac_core.jobs import Job
 from kosac_core.reading import Upload
 from kosac_core.scoring.scorer import Scorer
 from kosac_core.storage.catalogue import corpus_file
@@ -40,12 +41,19 @@ else:
     st.stop()
 
 cache_dir = state.workspace().cache_dir
+
+
+def work(job: Job) -> ScoredFile:
+    scorer = Scorer(lexicon, scoring)
+    done = score_table(scorer, table, column, threshold=threshold, cache_dir=cache_dir, progress=job.progress)
+    done.drivers()  # the first call is slow, and is better spent here than after a click
+    return done
+
+
 result = waiting.computed(
     "score",
     (state.Same(table), column, state.Same(lexicon), scoring, threshold),
-    lambda job: score_table(
-        Scorer(lexicon, scoring), table, column, threshold=threshold, cache_dir=cache_dir, progress=job.progress
-    ),
+    work,
     heavy=len(table.frame) > 20_000,
 )
 if result:

@@ -22,7 +22,7 @@ _MOST_GROUPS = 25
 def show(result: ScoredFile) -> None:
     labels, size = result.scores.labels, len(result.tokens)
     counts = result.predicted.value_counts()
-    with st.container(horizontal=True, vertical_alignment="center"):
+    with st.container(horizontal=True):
         st.metric(_("Rows"), f"{size:,}")
         for label in positive_first(labels)[:6]:
             st.metric(

@@ -16,7 +16,7 @@ from kosac_core.storage.sheets import csv_bytes
 
 from .. import charts, state, waiting
 from ..frame import explained
-from ..language import _, md, plain, say, translate
+from ..language import _, plain, say, translate
 from .building import start_build
 from .figures import MEANINGS
 
@@ -66,7 +66,7 @@ def _knob_values(trial: Trial, knobs: list[str], key: str, *, with_default: bool
         offered = list(dict.fromkeys([*[getattr(base, knob)] * with_default, *usual[knob]]))
         typed = " ".join(map(tuning.show_setting, sorted(offered, key=len if knob == "pos_tag" else None)))
         values[knob] = tuning.parse_values(
-            knob, place.text_input(md(knob), typed, key=f"{key}-{knob}-{typed}", persist_state="session")
+            knob, place.text_input(knob, typed, key=f"{key}-{knob}-{typed}", persist_state="session")
         )
     return values
 
@@ -98,7 +98,7 @@ def _table(trial: Trial, table: pd.DataFrame, lead: list[str], key: str) -> None
         "fit": plain("Fitted weights"),
     }
     config["entries"] = st.column_config.NumberColumn(plain("Entries"), format="localized")
-    config["build"] = st.column_config.ButtonColumn("", key=f"build-row-{key}")
+    config["build"] = st.column_config.ButtonColumn("", width=80, pinned=True, key=f"build-row-{key}")
     st.dataframe(
         shown if "texts" not in lead else shown.drop(columns="build"),
         hide_index=True,
