@@ -89,7 +89,7 @@ async def study(visitor: Visitor, texts: list[str], chance: random.Random, built
 
 
 async def build(visitor: Visitor, built: asyncio.Event) -> float:
-    await visitor.ask("build", "corpus=nsmc-train")
+    await visitor.ask("build")
     began = time.perf_counter()
     await visitor.ask("build", id=visitor.find("button", "Build lexicon")[0], trigger_value=True)
     while not visitor.shows("is ready") and time.perf_counter() - began < MOST_SECONDS:
@@ -113,7 +113,7 @@ async def lesson(address: str, server: psutil.Process) -> None:
     texts, built, peak = pd.read_csv(TEST, sep="\t")["document"].dropna().tolist(), asyncio.Event(), 0
     teacher = await arrive([])
     for page in ("", "browse"):  # the teacher has the app open before the class comes in
-        await teacher.ask(page)
+        await teacher.ask(page, "corpus=nsmc-train")
     class_ = [study(await arrive(laps), texts, random.Random(seed), built) for seed in range(VISITORS)]
     work = asyncio.gather(build(teacher, built), *class_)
     while not work.done():

@@ -11,38 +11,24 @@ import typer
 from kosac_core.messages import KosacError
 
 from .console import check_output, counted_pieces, note, progress_bar, show
+from .options import (
+    File,
+    Files,
+    Fit,
+    Force,
+    Header,
+    Json,
+    LexiconName,
+    Output,
+    Reading,
+    Scoring,
+    Sheet,
+    TextColumn,
+    Threshold,
+    reads_corpus,
+)
 
 app = typer.Typer(add_completion=False, rich_markup_mode=None, pretty_exceptions_enable=False)
-
-File = Annotated[Path, typer.Argument(help="A CSV, TSV, text, Excel, JSON or Parquet file.")]
-Files = Annotated[list[Path], typer.Argument(help="A labelled file, one file per label, or a name from the app.")]
-LexiconName = Annotated[str, typer.Argument(help="A lexicon file, a built-in name, or a name saved in the app.")]
-Output = Annotated[Path, typer.Option("--output", "-o", help="The file to write. Its ending chooses the format.")]
-Force = Annotated[bool, typer.Option("--force", help="Replace the output file if it exists.")]
-Json = Annotated[bool, typer.Option("--json", help="Print JSON. Shares run from 0 to 1.")]
-Scoring = Annotated[str, typer.Option(help="multiscale or greedy.")]
-Threshold = Annotated[float, typer.Option(min=-1, max=1, help="The polarity score above which a text is POS.")]
-Fit = Annotated[bool, typer.Option("--fit", help="Learn a weight per entry.")]
-TextColumn = Annotated[str | None, typer.Option(help="The column of texts, by name or number.")]
-LabelColumn = Annotated[str | None, typer.Option(help="The column of labels or ratings, by name or number.")]
-Labels = Annotated[str | None, typer.Option(help="Rename values, or leave them out: 1=NEG,2=,3=POS.")]
-Neutral = Annotated[bool, typer.Option("--neutral", help="Keep middle ratings, as NEU.")]
-Scale = Annotated[int | None, typer.Option(help="The top of the rating scale: 5, 10 or 100.")]
-Sheet = Annotated[str | None, typer.Option(help="The Excel sheet to read.")]
-Header = Annotated[bool | None, typer.Option("--header/--no-header", help="Whether the first row names the columns.")]
-Language = Annotated[str | None, typer.Option(help="ko or en. Guessed if left out.")]
-_READING = ("text_column", "label_column", "neutral", "scale", "sheet", "header", "language")
-
-
-def _reading(context: typer.Context) -> dict[str, Any]:
-    """The options that say how to read a corpus."""
-    pairs = [pair.rpartition("=") for pair in (context.params["labels"] or "").split(",") if pair]
-    if not all(sign for _, sign, _ in pairs):
-        raise KosacError("Write --labels as value=NAME pairs, such as 1=NEG,2=,3=POS.")
-    if context.params["language"] not in (None, "ko", "en"):
-        raise KosacError("The language must be ko or en, not {language}.", language=context.params["language"])
-    labels = {raw.strip(): name.strip() or None for raw, _, name in pairs}
-    return {"labels": labels or None, **{name: context.params[name] for name in _READING}}
 
 
 def _corpus(files: list[Path], options: dict[str, Any]) -> Any:
@@ -99,21 +85,14 @@ def start(
 
 
 @app.command()
+@reads_corpus
 def inspect(
-    context: typer.Context,
+    reading: Reading,
     files: Files,
     json: Json = False,
-    text_column: TextColumn = None,
-    label_column: LabelColumn = None,
-    labels: Labels = None,
-    neutral: Neutral = False,
-    scale: Scale = None,
-    sheet: Sheet = None,
-    header: Header = None,
-    language: Language = None,
 ) -> None:
     """Show how a file is read."""
-    corpus = _corpus(files, _reading(context))
+    corpus = _corpus(files, reading)
     facts = {
         name: getattr(corpus, name) for name in ("text_column", "label_column", "language", "duplicates", "conflicts")
     }
@@ -121,8 +100,9 @@ def inspect(
 
 
 @app.command()
+@reads_corpus
 def build(
-    context: typer.Context,
+    reading: Reading,
     files: Files,
     output: Output,
     ngrams: Annotated[str, typer.Option(help="Entry lengths, from 1 to 5.")] = "1,2,3",
@@ -136,14 +116,6 @@ def build(
         bool, typer.Option("--stream", help="Count piece by piece, as for any file over 200 MB.")
     ] = False,
     force: Force = False,
-    text_column: TextColumn = None,
-    label_column: LabelColumn = None,
-    labels: Labels = None,
-    neutral: Neutral = False,
-    scale: Scale = None,
-    sheet: Sheet = None,
-    header: Header = None,
-    language: Language = None,
 ) -> None:
     """Learn a lexicon from a labelled corpus."""
     check_output(output, force, files)
@@ -158,17 +130,18 @@ def build(
             from kosac_core.learning.streaming import build_streaming
             from kosac_core.reading import stream_corpus
 
-            pieces = counted_pieces(stream_corpus(files[0], **_reading(context)))
+            pieces = counted_pieces(stream_corpus(files[0], **reading))
             lexicon = build_streaming(pieces, settings, quick=quick, words=words, progress=progress)
         else:
-            corpus = _corpus(files, _reading(context))
+            corpus = _corpus(files, reading)
             lexicon = build_lexicon(corpus, **vars(settings), quick=quick, words=words, progress=progress)
     _save(lexicon, output)
 
 
 @app.command()
+@reads_corpus
 def evaluate(
-    context: typer.Context,
+    reading: Reading,
     lexicon: LexiconName,
     files: Files,
     scoring: Scoring = "multiscale",
@@ -177,19 +150,11 @@ def evaluate(
         bool, typer.Option("--held-out", help="On its own corpus, test a twin as the app does.")
     ] = False,
     json: Json = False,
-    text_column: TextColumn = None,
-    label_column: LabelColumn = None,
-    labels: Labels = None,
-    neutral: Neutral = False,
-    scale: Scale = None,
-    sheet: Sheet = None,
-    header: Header = None,
-    language: Language = None,
 ) -> None:
     """Measure a lexicon on a labelled corpus."""
     from kosac_core.learning import evaluation, holdout
 
-    loaded, corpus = _lexicon(lexicon), _corpus(files, _reading(context))
+    loaded, corpus = _lexicon(lexicon), _corpus(files, reading)
     with progress_bar() as progress:
         measure = holdout.held_out_evaluation if held_out else evaluation.evaluate
         result = replace(measure(loaded, corpus, scoring=scoring, progress=progress), threshold=threshold)
@@ -198,28 +163,21 @@ def evaluate(
 
 
 @app.command()
+@reads_corpus
 def sweep(
-    context: typer.Context,
+    reading: Reading,
     files: Files,
     test: Annotated[Path | None, typer.Option(help="The corpus to test on. Without it a fifth is held out.")] = None,
     scoring: Scoring = "multiscale",
     fit: Fit = False,
     json: Json = False,
-    text_column: TextColumn = None,
-    label_column: LabelColumn = None,
-    labels: Labels = None,
-    neutral: Neutral = False,
-    scale: Scale = None,
-    sheet: Sheet = None,
-    header: Header = None,
-    language: Language = None,
 ) -> None:
     """Change one setting at a time, and measure each lexicon."""
     from kosac_core.learning import tuning
     from kosac_core.learning.evaluation import FIGURES
     from kosac_core.learning.takeaways import takeaways
 
-    corpus, held = _corpus(files, _reading(context)), _corpus([test], _reading(context)) if test else None
+    corpus, held = _corpus(files, reading), _corpus([test], reading) if test else None
     with progress_bar() as progress:
         table = tuning.sweep(corpus, held, scoring=scoring, fit=fit, progress=progress)
     show(table[["knob", "setting", "entries", "rows", *FIGURES]].to_dict("records"), json)

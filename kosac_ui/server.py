@@ -4,12 +4,14 @@ import os
 import re
 import secrets
 import threading
+import webbrowser
 from collections.abc import AsyncIterator, Mapping
 from contextlib import asynccontextmanager
 from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
 
+import streamlit as st
 from starlette.datastructures import MutableHeaders
 from starlette.middleware import Middleware
 from starlette.requests import HTTPConnection
@@ -79,6 +81,10 @@ def _keep_house(stopping: threading.Event) -> None:
 async def lifespan(app: Any) -> AsyncIterator[None]:
     stopping = threading.Event()
     threading.Thread(target=_keep_house, args=(stopping,), daemon=True).start()
+    if not st.get_option("server.headless"):  # Streamlit opens a browser for a script, but not for an st.App
+        host = st.get_option("server.address")
+        address = f"http://{'localhost' if host in (*_LOOPBACK, '0.0.0.0', '::', None) else host}"
+        threading.Timer(0.2, webbrowser.open, [f"{address}:{st.get_option('server.port')}"]).start()
     yield
     stopping.set()
     jobs.cancel_all()

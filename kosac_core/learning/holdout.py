@@ -2,6 +2,7 @@
 
 import hashlib
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import replace
 
@@ -47,8 +48,12 @@ def held_out_evaluation(
     progress(N_("Testing on held-out texts"), 0, 1)
     if lexicon.settings is None or not seen_rows(lexicon, examples).all():
         return assess(Scorer(lexicon, scoring), examples, skipped=len(corpus.left_out))
+    return after_edits(_test_twin(lexicon.settings, corpus, examples, scoring, progress), lexicon)
+
+
+def _test_twin(settings: Settings, corpus: Corpus, examples: Examples, scoring: str, progress: Progress) -> Evaluation:
     train, held = examples.split()
-    twin = Scorer(with_edits(_twin(lexicon.settings, corpus, train, progress), lexicon.edits), scoring)
+    twin = Scorer(_twin(settings, corpus, train, progress), scoring)
     note = Message(
         "The lexicon was built from this corpus. So these figures are for a twin, built the same way from "
         "{train:,} texts and tested on the other {held:,}.",
@@ -104,7 +109,10 @@ def build_and_test(
             preview(learn(part, Settings((1,), pos_tag=settings.pos_tag)))
 
     examples = analyse(corpus, analyser, progress=progress, preview=glimpse)
-    lexicon = check_entries(replace(learn(examples, settings, progress=progress), source=corpus.name))
-    if len(corpus) - corpus.duplicates < 10 + len(examples.labels):
-        return lexicon, None
-    return lexicon, held_out_evaluation(lexicon, corpus, progress=progress)
+    settings = settings.resolved(len(corpus), corpus.language)
+    testable = len(corpus) - corpus.duplicates >= 10 + len(examples.labels)
+    # Two counts can run side by side. A fit already uses two threads, and too much memory to run twice.
+    with ThreadPoolExecutor(1 if settings.fit or len(examples.tokens.ids) > 10_000_000 else 2) as pool:
+        whole = pool.submit(learn, examples, settings, progress=progress)
+        twin = pool.submit(_test_twin, settings, corpus, examples, "multiscale", progress) if testable else None
+    return check_entries(replace(whole.result(), source=corpus.name)), twin.result() if twin else None

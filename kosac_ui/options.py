@@ -1,0 +1,69 @@
+"""The arguments and options that several commands share."""
+
+import functools
+import inspect
+from collections.abc import Callable
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from kosac_core.messages import KosacError
+
+File = Annotated[Path, typer.Argument(help="A CSV, TSV, text, Excel, JSON or Parquet file.")]
+Files = Annotated[list[Path], typer.Argument(help="A labelled file, one file per label, or a name from the app.")]
+LexiconName = Annotated[str, typer.Argument(help="A lexicon file, a built-in name, or a name saved in the app.")]
+Output = Annotated[Path, typer.Option("--output", "-o", help="The file to write. Its ending chooses the format.")]
+Force = Annotated[bool, typer.Option("--force", help="Replace the output file if it exists.")]
+Json = Annotated[bool, typer.Option("--json", help="Print JSON. Shares run from 0 to 1.")]
+Scoring = Annotated[str, typer.Option(help="multiscale or greedy.")]
+Threshold = Annotated[float, typer.Option(min=-1, max=1, help="The polarity score above which a text is POS.")]
+Fit = Annotated[bool, typer.Option("--fit", help="Learn a weight per entry.")]
+TextColumn = Annotated[str | None, typer.Option(help="The column of texts, by name or number.")]
+LabelColumn = Annotated[str | None, typer.Option(help="The column of labels or ratings, by name or number.")]
+Labels = Annotated[str | None, typer.Option(help="Rename values, or leave them out: 1=NEG,2=,3=POS.")]
+Neutral = Annotated[bool, typer.Option("--neutral", help="Keep middle ratings, as NEU.")]
+Scale = Annotated[int | None, typer.Option(help="The top of the rating scale: 5, 10 or 100.")]
+Sheet = Annotated[str | None, typer.Option(help="The Excel sheet to read.")]
+Header = Annotated[bool | None, typer.Option("--header/--no-header", help="Whether the first row names the columns.")]
+Language = Annotated[str | None, typer.Option(help="ko or en. Guessed if left out.")]
+Reading = dict[str, Any]
+_READING = {
+    "text_column": TextColumn,
+    "label_column": LabelColumn,
+    "labels": Labels,
+    "neutral": Neutral,
+    "scale": Scale,
+    "sheet": Sheet,
+    "header": Header,
+    "language": Language,
+}
+
+
+def _label_names(typed: str | None) -> dict[str, str | None] | None:
+    pairs = [pair.rpartition("=") for pair in (typed or "").split(",") if pair]
+    if not all(sign for _, sign, _ in pairs):
+        raise KosacError("Write --labels as value=NAME pairs, such as 1=NEG,2=,3=POS.")
+    return {raw.strip(): name.strip() or None for raw, _, name in pairs} or None
+
+
+def reads_corpus(command: Callable[..., None]) -> Callable[..., None]:
+    """Give a command the options that say how to read a corpus. It gets them together, as its first argument."""
+
+    @functools.wraps(command)
+    def gathering(**values: Any) -> None:
+        reading = {name: values.pop(name) for name in _READING}
+        if reading["language"] not in (None, "ko", "en"):
+            raise KosacError("The language must be ko or en, not {language}.", language=reading["language"])
+        command({**reading, "labels": _label_names(reading["labels"])}, **values)
+
+    own = list(inspect.signature(command).parameters.values())[1:]
+    added = [
+        inspect.Parameter(
+            name, inspect.Parameter.KEYWORD_ONLY, default=False if kind is Neutral else None, annotation=kind
+        )
+        for name, kind in _READING.items()
+    ]
+    vars(gathering)["__signature__"] = inspect.Signature([*own, *added])
+    gathering.__annotations__ = {parameter.name: parameter.annotation for parameter in (*own, *added)}
+    return gathering
