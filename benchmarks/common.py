@@ -6,7 +6,7 @@ import subprocess
 import sys
 import time
 import urllib.request
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
@@ -52,7 +52,7 @@ def made_corpus(folder: Path, size: int, *, long: bool) -> Path:
     return path
 
 
-def measured(command: list[str | Path] | list[str]) -> tuple[float, float]:
+def measured(command: Sequence[str | Path]) -> tuple[float, float]:
     """Seconds, and peak memory in GB."""
     began, peak = time.perf_counter(), 0
     with psutil.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as process:

@@ -5,6 +5,7 @@ import statistics
 import sys
 import time
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 from playwright.sync_api import Locator, Page, sync_playwright
@@ -138,10 +139,7 @@ def measure(corpus: Path, folder: Path, k: float, *, cold: bool) -> None:
             page.locator("mark").first.wait_for()
             row("Page: start of the command to the first highlight", f"{time.perf_counter() - began:.2f} s", "", "")
             page.locator("textarea").click()
-            keys = [
-                _lap(page, lambda key=key: page.keyboard.insert_text(key), ".review", "input")
-                for key in "정말재미없어요"
-            ]  # type: ignore[misc]
+            keys = [_lap(page, partial(page.keyboard.insert_text, key), ".review", "input") for key in "정말재미없어요"]
             report("keystroke to new highlights", keys)
             _builds(page, address, corpus, k, cold)
             _clicks(page, report)

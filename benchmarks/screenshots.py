@@ -55,8 +55,6 @@ def _tour(page: Page, address: str) -> None:
     _click(page, "Try it on the sample reviews")
     page.locator(".js-plotly-plot").wait_for()
     _settle(page)
-    if page.locator("details[open]").count():
-        page.get_by_text("File and columns").click()
     _shoot(page, "score", ".js-plotly-plot")
     page.goto(f"{address}/build")
     _click(page, "Build lexicon")

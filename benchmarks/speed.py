@@ -38,7 +38,12 @@ def commands(corpus: Path, folder: Path, k: float) -> None:
         timed("`--fit`, once analysed", *build("fitted"), "--fit")
     timed("evaluate a new test file", "evaluate", folder / "first.parquet", TEST)
     timed(
-        "sweep, once analysed", "sweep", corpus, *(["--test", TEST] if corpus == TRAIN else []), "--scoring", "greedy"
+        "sweep, once analysed",
+        "sweep",
+        corpus,
+        *(["--test", str(TEST)] if corpus == TRAIN else []),
+        "--scoring",
+        "greedy",
     )
 
 

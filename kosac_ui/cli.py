@@ -38,6 +38,8 @@ def _corpus(files: list[Path], options: dict[str, Any]) -> Any:
 
     name, workspace = str(files[0]), Workspace.owner()
     saved = len(files) == 1 and not files[0].exists() and name in (*CORPORA, *workspace.names("corpora"))
+    if saved and any(options.values()):
+        note(f"{name} is already read, so the options for reading a file do not apply to it.")
     corpus = workspace.corpus(name) if saved else read_corpus(files, **options)
     note(f"{corpus.name}: {len(corpus):,} rows used, {len(corpus.left_out):,} left out.")
     note(

@@ -1,5 +1,6 @@
 """What surrounds every page: navigation, the heading, the entry panel and the one place that errors are shown."""
 
+import json
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
@@ -10,10 +11,10 @@ import streamlit as st
 from kosac_core.messages import KosacError, Message
 
 from . import state
-from .language import LANGUAGES, _, language, say, switch_language
+from .language import LANGUAGES, _, language, plain, say, switch_language
 
 _WEB = Path(__file__).parent / "web"
-_STYLE = f"<style>{(_WEB / 'page.css').read_text(encoding='utf-8')}</style>"
+_STYLE = (_WEB / "page.css").read_text(encoding="utf-8")
 
 
 @contextmanager
@@ -25,6 +26,16 @@ def explained() -> Iterator[None]:
         st.error(say(error.message), icon=":material/error:")
 
 
+def _style() -> str:
+    """The page's style, with our words for the upload box, which Streamlit writes only in English."""
+    words = (
+        plain("Choose a file"),
+        plain("or drop it here, up to {size} MB", size=st.get_option("server.maxUploadSize")),
+    )
+    button, hint = (json.dumps(text, ensure_ascii=False) for text in words)
+    return f"<style>{_STYLE} :root {{ --upload: {button}; --upload-hint: {hint}; }}</style>"
+
+
 def run(pages: Sequence[Any]) -> None:
     from .panels.entry import show_open_entry
 
@@ -32,7 +43,7 @@ def run(pages: Sequence[Any]) -> None:
     page = st.navigation(pages, position="top")
     st.set_page_config(page_title=f"{page.title} · KOSAC Explorer")
     st.logo(str(_WEB / "logo.svg"))
-    st.html(_STYLE)
+    st.html(_style())
     if st.session_state.get("page") != page.url_path:
         st.session_state["page"] = page.url_path
         st.session_state.pop("open-entry", None)

@@ -2,8 +2,9 @@
 
 import streamlit as st
 
+from kosac_core.messages import Message
 from kosac_ui import pickers
-from kosac_ui.frame import explained, heading, sections
+from kosac_ui.frame import explained, heading, notes, sections
 from kosac_ui.language import _
 from kosac_ui.panels import edits, mistakes
 from kosac_ui.panels.figures import file_name, headline
@@ -23,6 +24,8 @@ with st.container(), explained():
     figures = edits.evaluations(lexicon, corpus)
     if figures:
         headline(figures[0])
+        if corpus_name in ("sample-ko", "sample-en"):
+            notes([Message("The sample is model-written, and easier than real reviews. Expect less on your own.")])
     edits.last_edit(lexicon, figures, "page")
 if figures is None:
     st.stop()

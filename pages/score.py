@@ -20,12 +20,13 @@ lexicon = pickers.open_lexicon(name)
 
 job = waiting.find("score")
 if uploading.is_held("score"):
-    with st.expander(_("File and columns"), expanded=not (job and job.result)):
+    with st.expander(_("File and columns")):
         table = uploading.held_table("score")
         guess = uploading.first_guess(table, "score", labelled=False)
         column = uploading.column_select(_("Text column"), table, guess.text_column, "score", "text") or ""
-        if not column or not uploading.confirmed(guess.questions, "score"):
-            st.stop()
+    st.caption(_("Scoring the column {column} of {name}.", column=column, name=table.name))
+    if not column or not uploading.confirmed(guess.questions, "score"):
+        st.stop()
 elif job and "score-files" not in st.session_state:  # after a reload the job still has the file
     table, column = job.about[0].thing, job.about[1]
     st.button(

@@ -1,7 +1,7 @@
 """The tokens of many texts, as flat arrays."""
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import pairwise
 from typing import Any
@@ -92,8 +92,8 @@ class Tokens:
         return self._part(rows, at, offsets_of(lengths))
 
     def _part(self, rows: np.ndarray | slice, at: np.ndarray | slice, offsets: np.ndarray) -> "Tokens":
-        spans = {"starts": self.starts[at], "ends": self.ends[at]}
-        return replace(self, texts=self.texts[rows], ids=self.ids[at], offsets=offsets, **spans)
+        spans = self.starts[at], self.ends[at]
+        return Tokens(self.texts[rows], self.vocabulary, self.ids[at], *spans, offsets, self.described)
 
     def pieces(self, size: int) -> Iterator["Tokens"]:
         """Consecutive texts, about `size` tokens at a time."""

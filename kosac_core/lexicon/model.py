@@ -150,9 +150,14 @@ class Lexicon:
 
     @cached_property
     def telling(self) -> np.ndarray:
-        """Whether an entry is worth naming as a reason: it has a content word, and leans clearly."""
-        shares = softmax(replace(self, weights=None).evidence).max(axis=1)
-        return self.has_content & ((self.freq == 0) | (shares > 1.25 / len(self.labels)))
+        """Whether an entry is worth naming as a reason: it reads as a phrase, and its counts back its weight.
+
+        A fit also gives weight to fragments such as -이 좋다 only to correct their neighbours.
+        """
+        shares = softmax(replace(self, weights=None).evidence)[np.arange(len(self)), self.evidence.argmax(axis=1)]
+        fragment = pc.match_substring_regex(self.entries, "^[^ ]+/(?:[JE]|XS|VCP|S[FPEO])")
+        whole = self.has_content & ~fragment.to_numpy(zero_copy_only=False)
+        return whole & (self._decided | (shares > 1.25 / len(self.labels)))
 
     @cached_property
     def count_columns(self) -> list[str]:

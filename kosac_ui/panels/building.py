@@ -44,7 +44,7 @@ def settings_form(corpus: Corpus) -> tuple[Settings, bool]:
     with st.container(horizontal=True, vertical_alignment="bottom"):
         tip = _("Fitted weights are a few points more accurate and take longer. Counts alone are easier to explain.")
         fit = st.segmented_control(
-            _("Learn"),
+            _("What to learn"),
             list(kinds),
             default=False,
             required=True,

@@ -165,10 +165,10 @@ def held_corpus(key: str) -> Corpus | None:
     groups: dict[str | None, list[str]] = {}
     for raw, name in mapping.items():
         groups.setdefault(name, []).append(raw or "∅")
+    nothing = plain("left out")
     st.caption(
         " · ".join(
-            md(f"{', '.join(raws[:12])}{' …' * (len(raws) > 12)} → {name or plain('left out')}")
-            for name, raws in groups.items()
+            md(f"{', '.join(raws[:12])}{' …' * (len(raws) > 12)} → {name or nothing}") for name, raws in groups.items()
         )
     )
     sure = confirmed([*guess.questions, *layout.questions], key)
