@@ -82,11 +82,15 @@ def _builds(page: Page, address: str, corpus: Path, k: float, cold: bool) -> Non
 def _clicks(page: Page, report: Callable[[str, list[float]], None]) -> None:
     page.get_by_role("link", name="Browse").click()
     page.locator("tr.link").first.wait_for()
-    pager = page.get_by_test_id("stPagination").get_by_role("button")
-    report("Browse, next page", [_lap(page, pager.last.click, "tr.link") for _ in range(3) if pager.count()] or [0])
+    _settle(page)
+    if (onward := page.get_by_test_id("stPaginationNext")).count():
+        report("Browse, next page", [_lap(page, onward.click, "tr.link")])
     laps = []
     for ranking in ("Lower bound", "Log-odds", "G²"):
-        page.get_by_role("combobox", name="Rank by").click()
+        box = page.get_by_role("combobox", name="Rank by")
+        box.scroll_into_view_if_needed()
+        _settle(page)  # scrolling closes an open list
+        box.click()
         laps.append(_lap(page, page.get_by_role("option", name=ranking).click, "tr.link", "pointerdown"))
     report("Browse, another ranking", laps)
     laps = []
@@ -118,7 +122,7 @@ def measure(corpus: Path, folder: Path, k: float, *, cold: bool) -> None:
     empty = [sys.executable, "-m", "streamlit", "run", str(folder / "empty.py"), "--server.headless=true"]
     with sync_playwright() as driver:
         page = driver.chromium.launch(executable_path=shutil.which("chromium"), args=_FLAGS).new_page()
-        page.set_default_timeout(300_000)
+        page.set_default_timeout(1000 * (15 + 2 * k))
         with serving([*empty, "--server.address=127.0.0.1", "--browser.gatherUsageStats=false"], "--server.port") as (
             address,
             _,
