@@ -9,6 +9,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
+from .messages import Message
 from .text import guess_language, normalise
 
 POS, NEU, NEG = "POS", "NEU", "NEG"
@@ -25,7 +26,8 @@ def text_hashes(texts: pd.Series) -> np.ndarray:
 class Corpus:
     """`texts` (normalised, never blank) and `labels` are string Series of one length, indexed from 0.
 
-    `left_out` holds the file's other rows, each with its reason as a catalogue message.
+    `left_out` holds the file's other rows, each with its reason as a catalogue message. `notes` account for
+    what was never a row: titles, blank lines and other sheets.
     """
 
     texts: pd.Series
@@ -36,6 +38,7 @@ class Corpus:
     label_column: str = "label"
     left_out: pd.DataFrame = field(default_factory=lambda: pd.DataFrame(columns=LEFT_OUT_COLUMNS))
     cache_dir: Path | None = None
+    notes: tuple[Message, ...] = ()
 
     @classmethod
     def from_texts(cls, texts: Iterable[str], labels: Iterable[str], *, language: str | None = None) -> "Corpus":

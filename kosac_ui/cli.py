@@ -41,7 +41,7 @@ def _corpus(files: list[Path], options: dict[str, Any]) -> Any:
     if saved and any(options.values()):
         note(f"{name} is already read, so the options for reading a file do not apply to it.")
     corpus = workspace.corpus(name) if saved else read_corpus(files, **options)
-    note(f"{corpus.name}: {len(corpus):,} rows used, {len(corpus.left_out):,} left out.")
+    note(f"{corpus.name}: {len(corpus):,} rows used, {len(corpus.left_out):,} left out.", *corpus.notes)
     note(
         *(f"  {rows:,}: {reason}" for reason, rows in corpus.left_out["reason"].value_counts().items()), *advice(corpus)
     )

@@ -172,3 +172,16 @@ def test_every_normalised_position_has_an_original(text):
     positions = original_positions(text)
     assert len(positions) == len(normalise(text)) + 1
     assert positions == sorted(positions)
+
+
+def test_ngram_weights_reach_every_match_of_a_fitted_lexicon():
+    text = "정말 재미없는 영화"
+    assert SentimentAnalyzer("reviews", ngram_weights={1: 0, 2: 0, 3: 0}).predict_polarity(text) is None
+    plain, doubled = (
+        SentimentAnalyzer("reviews", ngram_weights=dict.fromkeys((1, 2, 3), n)).analyze(text) for n in (1, 2)
+    )
+    assert doubled.margin - doubled.bias == pytest.approx(2 * (plain.margin - plain.bias))
+
+
+def test_a_stray_letter_is_no_evidence():
+    assert SentimentAnalyzer("reviews").predict_polarity("qxjv") is None

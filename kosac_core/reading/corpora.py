@@ -98,7 +98,9 @@ def sort_rows(table: Table, layout: Layout, language: str | None, first_row: int
     texts = texts[used].reset_index(drop=True)
     labels = pd.Series(pd.array(names, dtype="str").take(codes[used]))
     language = language or guess_language(texts.head(2000).tolist()) or "ko"
-    return Corpus(texts, labels, language, table.name, layout.text_column, label_column, left_out)
+    return Corpus(
+        texts, labels, language, table.name, layout.text_column, label_column, left_out, None, tuple(table.notes)
+    )
 
 
 def nothing_usable(name: str, layout: Layout, reasons: Counter[str]) -> KosacError:

@@ -80,19 +80,20 @@ class Scorer:
         if self.scoring == "greedy" and self.lexicon.damped:  # fitted weights mean something only all together
             object.__setattr__(self, "lexicon", self.lexicon.unfitted)
 
+    def _length_weights(self, matches: Matches) -> np.ndarray:
+        """A run of letters goes with the single words."""
+        lengths = np.ones_like(matches.start) if matches.letters else matches.stop - matches.start
+        return np.array([self.ngram_weights.get(n, 1.0) for n in range(lengths.max(initial=0) + 1)])[lengths]
+
     def weigh(self, tokens: Tokens) -> tuple[list[tuple[Matches, np.ndarray]], Effects]:
         """Each layer's matches with the factor that each is multiplied by, and the rules behind those factors."""
         greedy = self.scoring == "greedy"
         found = find_matches(self.lexicon, tokens, greedy=greedy)
-        if self.ngram_weights and not greedy:
-            by_length = np.array(
-                [self.ngram_weights.get(n, 1.0) for n in range(self.lexicon.keys.sizes.max(initial=0) + 1)]
-            )
-            found[0] = found[0].take(by_length[found[0].stop - found[0].start] != 0)
+        weighted = not greedy and any(weight != 1 for weight in self.ngram_weights.values())
+        if weighted:
+            found = [matches.take(self._length_weights(matches) != 0) for matches in found]
         effects = Effects(self.lexicon, tokens, found, NO_RULES if greedy else self.rules)
-        weighed = [(matches, effects.factors(matches)) for matches in found]
-        if self.ngram_weights and not greedy:
-            weighed[0] = found[0], weighed[0][1] * by_length[found[0].stop - found[0].start]
+        weighed = [(each, effects.factors(each) * (self._length_weights(each) if weighted else 1)) for each in found]
         if self.lexicon.damped:
             damping = np.sqrt(40 / (np.fromiter(map(len, tokens.texts), np.int64) + 10))
             for matches, factors in weighed:

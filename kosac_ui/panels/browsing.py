@@ -99,7 +99,9 @@ def filters(browser: Browser, name: str) -> tuple[View, list[str]]:
             min_prop = st.slider(_("max.prop at least"), 0.0, 1.0, 0.0, 0.05, key=f"prop-{name}", **kept)
             tags = tag_select(_("Tags"), opening.tags, f"tags-{name}") if lexicon.language == "ko" else []
             ordered = positive_first(lexicon.labels)
-            labels = st.multiselect(_("Labels"), ordered, ordered[:6], key=f"labels-{name}", **kept)
+            labels = st.multiselect(
+                _("Labels"), ordered, ordered[:6], placeholder=plain("Choose one"), key=f"labels-{name}", **kept
+            )
             letters = bool(lexicon.keys.letters.any()) and st.toggle(
                 _("Runs of letters in place of words"), key=f"letters-{name}", **kept
             )

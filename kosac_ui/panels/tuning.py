@@ -11,6 +11,7 @@ from kosac_core.corpus import Corpus
 from kosac_core.learning import tuning
 from kosac_core.learning.takeaways import takeaways
 from kosac_core.lexicon.settings import Settings
+from kosac_core.messages import N_
 from kosac_core.progress import Progress
 from kosac_core.storage.sheets import csv_bytes
 
@@ -19,6 +20,16 @@ from ..frame import explained
 from ..language import _, plain, say, translate
 from .building import start_build
 from .figures import MEANINGS
+
+_KNOB_MEANINGS = {
+    "ngrams": N_("How many morphemes or words an entry may have."),
+    "min_freq": N_("Leave out n-grams seen fewer times than this."),
+    "max_value_threshold": N_("Leave out n-grams whose commonest label has a smaller share than this."),
+    "pos_tag": N_(
+        "An n-gram is kept if at least one of its morphemes has such a tag. "
+        "Content words are NNG, NNP, VV, VA, XR and MAG."
+    ),
+}
 
 
 @dataclass(frozen=True)
@@ -52,7 +63,7 @@ class Trial:
             _(
                 "Below is the earlier run: tested on {test}, {scoring}. Run again to use the choices above.",
                 test=test.name if test else plain("a held-out fifth"),
-                scoring=job.about[2],
+                scoring=plain("Greedy") if job.about[2] == "greedy" else plain("Multi-scale"),
             )
         )
         return waiting.outcome(job)
@@ -65,9 +76,9 @@ def _knob_values(trial: Trial, knobs: list[str], key: str, *, with_default: bool
     for knob, place in zip(knobs, st.columns(len(knobs)), strict=True):
         offered = list(dict.fromkeys([*[getattr(base, knob)] * with_default, *usual[knob]]))
         typed = " ".join(map(tuning.show_setting, sorted(offered, key=len if knob == "pos_tag" else None)))
-        values[knob] = tuning.parse_values(
-            knob, place.text_input(knob, typed, key=f"{key}-{knob}-{typed}", persist_state="session")
-        )
+        tip = translate(_KNOB_MEANINGS[knob])
+        typed = place.text_input(knob, typed, key=f"{key}-{knob}-{typed}", help=tip, persist_state="session")
+        values[knob] = tuning.parse_values(knob, typed)
     return values
 
 
