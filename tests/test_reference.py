@@ -6,7 +6,7 @@ from handmade import part_of
 
 from kosac_core import SentimentAnalyzer, build_lexicon, evaluate, read_corpus, sweep
 from kosac_core.analysis.cache import analyse
-from kosac_core.exploring.browsing import Browser, View, opening_view
+from kosac_core.exploring.browsing import Browser, opening_view
 from kosac_core.learning.building import learn
 from kosac_core.learning.evaluation import assess
 from kosac_core.lexicon.settings import Settings
@@ -74,8 +74,7 @@ def test_the_rules_do_not_make_counts_less_accurate(lexicon, held):
 
 
 def test_browse_opens_on_telling_words(lexicon):
-    assert {"최악", "낭비", "졸작"} <= first_page(lexicon, "NEG")
-    assert Browser(lexicon).entries(View(search="노잼"), "NEG", 1)[0]["entry"][0] == "노/NNG 잼/NNG"  # Kiwi splits it
+    assert {"최악", "노잼", "낭비", "졸작"} <= first_page(lexicon, "NEG")
     assert {"먹먹", "뭉클", "여운"} <= {word.removesuffix("하") for word in first_page(lexicon, "POS")}
 
 
