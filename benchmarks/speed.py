@@ -55,7 +55,6 @@ def python(path: Path, k: float) -> None:
     from kosac_core.exploring.browsing import Browser, View, opening_view
     from kosac_core.exploring.evidence import concordance
     from kosac_core.learning.holdout import after_edits, held_out_evaluation
-    from kosac_core.lexicon.editing import with_edits
     from kosac_core.lexicon.model import Edit
 
     def timed(name: str, work: Callable[[], object], times: int = 1) -> None:
@@ -91,7 +90,7 @@ def python(path: Path, k: float) -> None:
     timed("Browse query, no filter, by log-odds", lambda: browser.entries(View("log-odds"), "NEG", 25), 9)
     timed("concordance of 영화", lambda: concordance(examples, "영화/NNG"), 5)
     evaluation, edit = held_out_evaluation(lexicon, corpus), Edit("set", ("최고/NNG",), "NEG", 2.0)
-    timed("an edit and its new accuracy", lambda: after_edits(evaluation, with_edits(lexicon, [edit])).accuracy, 3)
+    timed("an edit and its new accuracy", lambda: after_edits(evaluation, (edit,)).accuracy, 3)
 
 
 def main(names: list[str]) -> None:

@@ -1,13 +1,15 @@
 """Labelled texts, and the seeded splits made from them."""
 
-import hashlib
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
+from hashlib import blake2b
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
 
 from .messages import Message
 from .text import guess_language, normalise
@@ -16,10 +18,25 @@ POS, NEU, NEG = "POS", "NEU", "NEG"
 LEFT_OUT_COLUMNS = ["row", "text", "label", "reason"]
 
 
-def text_hashes(texts: pd.Series) -> np.ndarray:
+def as_array(texts: pd.Series) -> pa.LargeStringArray:
+    """The texts in one block of memory, from which a few can be taken quickly. No copy if they are in one already."""
+    array = pa.array(texts, pa.large_string())
+    return array.combine_chunks() if isinstance(array, pa.ChunkedArray) else array
+
+
+def text_hashes(texts: pa.LargeStringArray) -> np.ndarray:
     """A 64-bit fingerprint of each text, the same on every machine."""
-    digests = b"".join(hashlib.blake2b(text.strip().encode(), digest_size=8).digest() for text in texts.tolist())
+    digests = bytearray()
+    for start in range(0, len(texts), 10_000):
+        encoded = pc.utf8_trim_whitespace(texts.slice(start, 10_000)).cast(pa.large_binary())
+        digests += b"".join([blake2b(text, digest_size=8).digest() for text in encoded.to_numpy(zero_copy_only=False)])
     return np.frombuffer(digests, dtype="<u8")
+
+
+def fingerprints(*hashes: np.ndarray) -> np.ndarray:
+    """Each of these fingerprints once, in order: how a lexicon records the texts that it was built from."""
+    ordered = np.sort(np.concatenate(hashes))
+    return np.delete(ordered, np.flatnonzero(ordered[1:] == ordered[:-1]))
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,6 +57,9 @@ class Corpus:
     cache_dir: Path | None = None
     notes: tuple[Message, ...] = ()
 
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "texts", pd.Series(as_array(self.texts), dtype="str"))  # its tokens will share these
+
     @classmethod
     def from_texts(cls, texts: Iterable[str], labels: Iterable[str], *, language: str | None = None) -> "Corpus":
         clean = pd.Series([normalise(text) for text in texts], dtype="str")
@@ -54,18 +74,19 @@ class Corpus:
 
     @cached_property
     def hashes(self) -> np.ndarray:
-        return text_hashes(self.texts)
+        return text_hashes(as_array(self.texts))
 
     @cached_property
     def duplicates(self) -> int:
         """Rows that repeat an earlier row's text."""
-        return len(self) - len(pd.unique(self.hashes))
+        return len(self) - len(fingerprints(self.hashes))
 
     @cached_property
     def conflicts(self) -> int:
         """Distinct texts that occur under more than one label."""
-        pairs = pd.DataFrame({"text": self.hashes, "label": self.labels}).drop_duplicates()
-        return int(pairs["text"][pairs["text"].duplicated()].nunique())
+        labels, names = pd.factorize(self.labels)
+        each = np.sort(np.concatenate([fingerprints(self.hashes[labels == n]) for n in range(len(names) or 1)]))
+        return len(fingerprints(each[1:][each[1:] == each[:-1]]))
 
 
 def split_rows(hashes: np.ndarray, labels: np.ndarray, *, share: float = 0.2, seed: int = 0) -> tuple[np.ndarray, ...]:

@@ -155,9 +155,9 @@ def highlighted_reviews(key: str, scorer: Scorer, tokens: Tokens, rows: np.ndarr
     shown = rows[page_of(f"{key}-{which}", len(rows), PAGE)]
     listed = []
     for row in shown:
-        analysis = explain(scorer, tokens.texts[row], threshold=state.threshold(), tokens=tokens.take(np.array([row])))
+        analysis = explain(scorer, tokens.text(row), threshold=state.threshold(), tokens=tokens.take(np.array([row])))
         tag = "—" if analysis.label is None else marked(analysis.label, scorer.lexicon.labels)
         sure = f" {min(analysis.probabilities[analysis.label], 0.99):.0%}" if analysis.label else ""
         listed.append({"tag": tag + sure, "parts": lit_parts(scorer.lexicon, analysis, stretches(analysis))})
     with place:
-        text_list(key, listed, tokens.texts[shown].tolist())
+        text_list(key, listed, [tokens.text(row) for row in shown])

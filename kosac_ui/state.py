@@ -83,3 +83,8 @@ def remember(key: str, signature: Any, compute: Callable[[], T]) -> T:
     if held is None or held[0] != signature:
         held = st.session_state[f"memory-{key}"] = signature, compute()
     return held[1]
+
+
+def forget(*keys: str) -> None:
+    for key in keys:
+        st.session_state.pop(f"memory-{key}", None)

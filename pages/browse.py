@@ -9,7 +9,7 @@ from kosac_ui.panels import browsing
 
 with heading(_("Browse"), _("The entries that say the most for each label. Click one to see its evidence.")):
     name = pickers.pick("lexicons", _("Lexicon"))
-browser = browsing.browser_of(pickers.open_lexicon(name))
+browser = browsing.browser_of(name, pickers.open_lexicon(name))
 view, labels = browsing.filters(browser, name)
 section = sections("view", {"table": _("Top entries"), "chart": _("Chart"), "map": _("Term map"), "sql": "SQL"})
 if not labels:

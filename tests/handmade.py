@@ -5,7 +5,6 @@ from collections import Counter
 from functools import cache
 
 import numpy as np
-import pandas as pd
 import pyarrow as pa
 from hypothesis import strategies as st
 
@@ -34,12 +33,13 @@ def tokens_of(rows):
             ends.append(len(text))
             text += " "
         texts.append(text.rstrip())
-    return Tokens.from_lists(texts, [token for row in rows for token in row], starts, ends, [len(row) for row in rows])
+    flat = [token for row in rows for token in row]
+    return Tokens.from_lists(pa.array(texts, pa.large_string()), flat, starts, ends, [len(row) for row in rows])
 
 
 def examples_of(rows, y, labels=("NEG", "POS")):
     tokens = tokens_of(rows)
-    return Examples(tokens, np.array(y, dtype=np.int8), labels, text_hashes(pd.Series(tokens.texts)), Analyser())
+    return Examples(tokens, np.array(y, dtype=np.int8), labels, text_hashes(tokens.texts), Analyser())
 
 
 def counted(counts, labels=("NEG", "POS"), *, language="ko", **fields):

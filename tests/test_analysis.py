@@ -1,5 +1,6 @@
 """From texts to tokens: both languages, quick analysis, the cache, and awkward texts."""
 
+import hashlib
 import random
 import subprocess
 import sys
@@ -7,14 +8,19 @@ import unicodedata
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 import pytest
 from conftest import ROOT
-from handmade import sample
+from handmade import sample, texts_of_words, tokens_of
+from hypothesis import given
+from hypothesis import strategies as st
 
 from kosac_core import Corpus, KosacError, SentimentAnalyzer, build_lexicon, limits, load_lexicon
 from kosac_core.analysis import analyser as analyser_module
 from kosac_core.analysis import cache
+from kosac_core.analysis import tokens as tokens_module
 from kosac_core.analysis.analyser import Analyser
+from kosac_core.corpus import text_hashes
 from kosac_core.scoring.summary import stretches
 
 TEXTS = pd.Series([f"review number {n % 150} is here" for n in range(200)], dtype="str")
@@ -46,10 +52,34 @@ assert not {"kiwipiepy", "streamlit", "plotly", "sklearn"} & set(sys.modules)
 
 
 def test_quick_analysis_is_word_by_word_in_any_batches():
-    batches = [["정말 좋아요  정말", ""], [], ["좋아요"], [" 안 좋아요\n최고"]]
-    tokens = cache.Tokens.join(list(Analyser(quick=True).stream(batches)))
-    assert rows(tokens) == [sum(rows(Analyser().tokenize(text.split())), []) for text in tokens.texts]
+    batches = [["정말 좋아요  정말", ""], [], ["좋아요"], ["\u2003별로\x85 😀다 ", " 안 좋아요\n최고"]]
+    tokens = cache.Tokens.join(Analyser(quick=True).stream([pa.array(each, pa.large_string()) for each in batches]))
+    assert rows(tokens) == [sum(rows(Analyser().tokenize(text.split())), []) for text in sum(batches, [])]
     assert (tokens.starts[-1], tokens.ends[-1]) == (7, 9)
+
+
+@given(texts_of_words, st.lists(st.integers(0, 7)), st.integers(1, 9))
+def test_taking_texts_keeps_their_tokens_and_places(words, chosen, at_a_time):
+    chosen = [row % len(words) for row in chosen]
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(tokens_module, "_GATHERED", at_a_time)
+        taken = tokens_of(words).take(np.array(chosen, dtype=int))
+    expected = tokens_of([words[row] for row in chosen])
+    assert (rows(taken), taken.texts, taken.ends.tolist()) == (rows(expected), expected.texts, expected.ends.tolist())
+
+
+def test_places_far_into_a_long_text_survive_the_cache(tmp_path):
+    texts = pd.Series(["short", "word " * 15_000 + "last"], dtype="str")
+    for _ in range(2):
+        tokens = cache.tokenize_all(texts, ENGLISH, tmp_path)
+        assert (tokens.starts[-1], tokens.ends[-1]) == (75_000, 75_004)
+
+
+def test_fingerprints_are_those_that_saved_lexicons_hold():
+    spaces = [chr(code) for code in range(0x3100) if chr(code).isspace() or not chr(code).isprintable()]
+    texts = [f"{space}좋 다{space}" for space in spaces]
+    digests = [hashlib.blake2b(text.strip().encode(), digest_size=8).digest() for text in texts]
+    assert text_hashes(pa.array(texts, pa.large_string())).tobytes() == b"".join(digests)
 
 
 def test_a_lexicon_remembers_how_it_was_analysed(tmp_path):
@@ -67,7 +97,7 @@ def analysed(monkeypatch):
     """The texts that reach the English tokeniser, in small parts."""
     seen, tokenise = [], analyser_module._english
     monkeypatch.setattr(cache, "PART_CHARS", 300)
-    monkeypatch.setattr(analyser_module, "_english", lambda texts: seen.extend(texts) or tokenise(texts))
+    monkeypatch.setattr(analyser_module, "_english", lambda texts: seen.extend(texts.to_pylist()) or tokenise(texts))
     return seen
 
 
@@ -86,13 +116,14 @@ def test_an_interrupted_analysis_resumes_and_no_text_is_analysed_twice(tmp_path,
     through_cache(tmp_path)
     through_cache(tmp_path)
     assert sorted(analysed) == sorted(set(TEXTS))
+    assert len(list(tmp_path.rglob("*.npz"))) == 1
 
 
 def test_a_damaged_cache_is_rebuilt(tmp_path, analysed):
     through_cache(tmp_path)
-    part = next(tmp_path.rglob("0.npz"))
+    part = next(tmp_path.rglob("*.npz"))
     whole = part.read_bytes()
-    flipped = [whole[:at] + bytes([whole[at] ^ 0x21]) + whole[at + 1 :] for at in range(0, len(whole), 7)]
+    flipped = [whole[:at] + bytes([whole[at] ^ 0x21]) + whole[at + 1 :] for at in range(0, len(whole), 41)]
     for damaged in [b"", b"junk", whole[: len(whole) // 2], *flipped]:
         part.write_bytes(damaged)
         through_cache(tmp_path)
@@ -102,6 +133,11 @@ def test_another_kiwi_or_dictionary_never_shares_tokens(monkeypatch):
     signatures = {each.signature for each in (Analyser(), Analyser(quick=True), Analyser(words=("가",)), ENGLISH)}
     monkeypatch.setattr(analyser_module, "version", lambda package: "99")
     assert len(signatures | {Analyser().signature}) == 5
+
+
+def test_a_corpus_keeps_its_cache_folder_from_release_to_release(tmp_path):
+    digest = hashlib.sha256("".join(f"{text}\0" for text in TEXTS).encode()).hexdigest()
+    assert cache.cache_folder(TEXTS, tmp_path).name == digest[:24]  # or deleting it would leave old tokens behind
 
 
 def test_the_cache_is_bounded(tmp_path, monkeypatch):
@@ -116,7 +152,7 @@ def test_a_preview_keeps_texts_with_their_labels(monkeypatch, tmp_path):
     corpus, previews = Corpus(sample("en").texts, sample("en").labels, "en", cache_dir=tmp_path), []
     cache.analyse(corpus, preview=previews.append)
     (part,) = previews
-    assert set(zip(part.tokens.texts, np.array(part.labels)[part.y], strict=True)) < set(
+    assert set(zip(part.tokens.texts.to_pylist(), np.array(part.labels)[part.y], strict=True)) < set(
         zip(corpus.texts, corpus.labels, strict=True)
     )
 

@@ -1,28 +1,41 @@
 """Counting and filtering n-grams, whole or in parts."""
 
+import numpy as np
 import pytest
 from handmade import counted, counts_of, examples_of, part_of, plain_counts, sample, texts_of_words
 from hypothesis import given
 from hypothesis import strategies as st
 
 from kosac_core import Corpus, KosacError, add_lexicons, build_lexicon
+from kosac_core.learning import counting, streaming
 from kosac_core.learning.building import learn
-from kosac_core.learning.counting import count
+from kosac_core.learning.counting import count, count_with_part
 from kosac_core.learning.streaming import build_streaming
 from kosac_core.lexicon.settings import Settings
 
 THIRDS = slice(200), slice(200, 400), slice(400, None)
 
 
-@given(texts_of_words, st.sets(st.integers(1, 5), min_size=1), st.integers(1, 3))
-def test_counts_are_those_of_a_counter(rows, lengths, least):
+@given(texts_of_words, st.sets(st.integers(1, 5), min_size=1), st.integers(1, 3), st.sampled_from([3, 20, 10**6]))
+def test_counts_are_those_of_a_counter(rows, lengths, least, share):
     y = [number % 3 for number in range(len(rows))]
-    lexicon = count(examples_of(rows, y, ("a", "b", "c")), sorted(lengths), least, letters=(1, 2, 4))
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(counting, "_SHARE", share)
+        lexicon = count(examples_of(rows, y, ("a", "b", "c")), sorted(lengths), least, letters=(1, 2, 4))
     letters = ["␣".join(token.rpartition("/")[0] for token in row).replace(" ", "␣") for row in rows]
     words, runs = plain_counts(rows, y, lengths, 3), plain_counts(letters, y, (1, 2, 4), 3)
     expected = {" ".join(gram): counts for gram, counts in words.items() if sum(counts) >= least}
     expected |= {"".join(run) + "/CHAR": counts for run, counts in runs.items() if sum(counts) >= 3}
     assert counts_of(lexicon) == expected
+
+
+@given(texts_of_words, st.integers(1, 3), st.sampled_from([0, 0.7]), st.sampled_from(["content", "all"]))
+def test_one_count_gives_the_whole_and_a_part(rows, least, share, tags):
+    examples, settings = examples_of(rows, [n % 2 for n in range(len(rows))]), Settings((1, 2), least, share, tags)
+    some = np.flatnonzero(np.arange(len(rows)) % 3 != 1)
+    for joint, alone in zip(count_with_part(examples, some, settings), (examples, examples.take(some)), strict=True):
+        assert counts_of(joint) == counts_of(learn(alone, settings))
+        assert joint.seen.tolist() == sorted(set(alone.hashes.tolist()))
 
 
 def test_filters_are_inclusive_and_one_content_word_is_enough():
@@ -44,7 +57,9 @@ def test_lexicons_of_parts_add_up_to_the_whole():
 
 
 @pytest.mark.parametrize("options", [{}, {"min_freq": 3, "max_value_threshold": 0.7, "pos_tag": "all"}])
-def test_streaming_gives_the_whole_even_when_a_piece_has_one_label(options):
+@pytest.mark.parametrize("piece_chars", [1, 10**6])
+def test_streaming_gives_the_whole_even_when_a_piece_has_one_label(options, piece_chars, monkeypatch):
+    monkeypatch.setattr(streaming, "_PIECE_CHARS", piece_chars)
     corpus = sample()
     pieces = [part_of(corpus, corpus.labels == label) for label in ("POS", "NEG")]
     streamed, whole = build_streaming(pieces, Settings(**options)), build_lexicon(corpus, **options)

@@ -68,7 +68,7 @@ def evaluation(request):
 @given(edits, edits)
 def test_scoring_only_the_touched_texts_equals_scoring_all(evaluation, first, second):
     for step in (first, second):
-        evaluation = after_edits(evaluation, with_edits(sample_lexicon(), step))
+        evaluation = after_edits(evaluation, tuple(step))
         whole = evaluation.scorer.score(evaluation.examples.tokens)
         assert evaluation.scores.logits == pytest.approx(whole.logits)
         assert (evaluation.scores.matches == whole.matches).all()

@@ -17,7 +17,7 @@ ENGLISH = scored({"good": 2, "bad": -2}, language="en")
 
 def analysed(tagged, lexicon=KOREAN, **options):
     tokens = tokens_of([tagged])
-    return explain(Scorer(lexicon, **options), tokens.texts[0], tokens=tokens)
+    return explain(Scorer(lexicon, **options), tokens.text(0), tokens=tokens)
 
 
 @pytest.mark.parametrize(

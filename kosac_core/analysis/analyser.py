@@ -1,6 +1,7 @@
 """The one analyser: Kiwi for Korean, a word pattern for English."""
 
 import hashlib
+import os
 import re
 import threading
 from collections.abc import Iterable, Iterator, Sequence
@@ -13,11 +14,13 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 
 from ..messages import KosacError
 from ..text import normalise
+from .quick import by_word
 from .spelling import fold
-from .tokens import Tokens, offsets_of, ranges
+from .tokens import Tokens
 
 _REVISION = 1  # raise it with any change to the tokens, so that no cache is reused
 _ENGLISH = re.compile(
@@ -27,7 +30,6 @@ _ENGLISH = re.compile(
     re.IGNORECASE,
 )
 _SLANG = ("노잼", "꿀잼")  # Kiwi would cut both to 잼, and they are opposites
-_WORD = re.compile(r"\S+")
 _FORM, _START, _END = attrgetter("tagged_form"), attrgetter("start"), attrgetter("end")
 _loading = threading.Lock()
 _fold = lru_cache(maxsize=200_000)(fold)
@@ -36,7 +38,9 @@ _fold = lru_cache(maxsize=200_000)(fold)
 def _load_kiwi(words: tuple[str, ...]) -> Any:
     from kiwipiepy import Kiwi
 
-    kiwi = Kiwi(num_workers=-1, load_multi_dict=False)  # multi-word names double the loading time for 0.25% of tokens
+    # A spare worker keeps the cores busy while results are collected. Multi-word names would double the loading time
+    # for 0.25% of tokens.
+    kiwi = Kiwi(num_workers=(os.cpu_count() or 1) + 1, load_multi_dict=False)
     for word in _SLANG:
         kiwi.add_user_word(word, "NNG")
     for word in words:
@@ -80,63 +84,24 @@ class Analyser:
 
     def tokenize(self, texts: Sequence[str]) -> Tokens:
         """Tokenise normalised texts."""
-        return next(self.stream([texts]))
+        return next(self.stream([pa.array(texts, pa.large_string())]))
 
-    def stream(self, batches: Sequence[Sequence[str]]) -> Iterator[Tokens]:
+    def stream(self, batches: Sequence[pa.LargeStringArray]) -> Iterator[Tokens]:
         """Tokenise batch after batch, keeping Kiwi's threads busy in between."""
         if self.language == "en":
             return map(_english, batches)
-        return self._by_word(batches) if self.quick else self._in_context(batches)
+        return by_word(batches, self._in_context) if self.quick else self._in_context(batches)
 
-    def _in_context(self, batches: Sequence[Sequence[str]]) -> Iterator[Tokens]:
+    def _in_context(self, batches: Sequence[pa.LargeStringArray]) -> Iterator[Tokens]:
         engine = kiwi(self.words)
-        texts = chain.from_iterable(batches)
+        texts = chain.from_iterable(batch.to_pylist() for batch in batches)
         # A few texts are analysed in this thread, so that they never wait behind another user's corpus.
         results = map(engine.tokenize, texts) if sum(map(len, batches)) < 40 else iter(engine.tokenize(texts))
         for batch in batches:
             yield _korean(batch, islice(results, len(batch)))
 
-    def _by_word(self, batches: Sequence[Sequence[str]]) -> Iterator[Tokens]:
-        numbers: dict[str, int] = {}
-        uses, news = [], []
-        for batch in batches:
-            known = len(numbers)
-            words = _WORD.findall(" ".join(batch))
-            uses.append(np.array([numbers.setdefault(word, len(numbers)) for word in words], dtype=np.int32))
-            news.append(list(islice(reversed(numbers), len(numbers) - known))[::-1])
-        del numbers
-        analysed = _Words()
-        for batch, used, new in zip(batches, uses, self._in_context(news), strict=True):
-            analysed.add(new)
-            yield analysed.spell(batch, used)
 
-
-class _Words:
-    """The analysed distinct words of quick analysis, from which texts are put together."""
-
-    def __init__(self) -> None:
-        self.numbers: dict[str, int] = {}
-        self.table = np.empty((0, 3), dtype=np.int32)  # token, start, end
-        self.offsets = np.zeros(1, dtype=np.int64)
-
-    def add(self, words: Tokens) -> None:
-        ids = np.array([self.numbers.setdefault(token, len(self.numbers)) for token in words.vocabulary], np.int32)
-        self.table = np.concatenate([self.table, np.column_stack([ids[words.ids], words.starts, words.ends])])
-        self.offsets = np.concatenate([self.offsets, self.offsets[-1] + words.offsets[1:]])
-
-    def spell(self, texts: Sequence[str], used: np.ndarray) -> Tokens:
-        places = [[word.start() for word in _WORD.finditer(text)] for text in texts]
-        lengths = self.offsets[used + 1] - self.offsets[used]
-        ids, starts, ends = self.table[ranges(self.offsets[used], lengths)].T
-        shift = np.repeat(np.fromiter(chain.from_iterable(places), np.int32), lengths)
-        ids, present = pd.factorize(ids)
-        vocabulary = np.array(list(self.numbers), dtype=object)[present]
-        offsets = offsets_of(lengths)[offsets_of([len(words) for words in places])]
-        spans = starts + shift, ends + shift
-        return Tokens(np.array(texts, dtype=object), vocabulary, ids.astype(np.int32), *spans, offsets)
-
-
-def _korean(texts: Sequence[str], results: Iterable[list[Any]]) -> Tokens:
+def _korean(texts: pa.LargeStringArray, results: Iterable[list[Any]]) -> Tokens:
     forms: list[str] = []
     starts: list[int] = []
     ends: list[int] = []
@@ -151,8 +116,8 @@ def _korean(texts: Sequence[str], results: Iterable[list[Any]]) -> Tokens:
     return replace(raw, vocabulary=vocabulary, ids=ids.astype(np.int32)[raw.ids])
 
 
-def _english(texts: Sequence[str]) -> Tokens:
-    found = [list(_ENGLISH.finditer(text)) for text in texts]
+def _english(texts: pa.LargeStringArray) -> Tokens:
+    found = [list(_ENGLISH.finditer(text)) for text in texts.to_pylist()]
     words = list(chain.from_iterable(found))
     forms = [word[0].lower().replace("’", "'") for word in words]
     spans = [word.start() for word in words], [word.end() for word in words]

@@ -1,27 +1,36 @@
-"""Analyse a corpus once: its tokens are kept on disk, in parts, so an interrupted analysis resumes."""
+"""Analyse a corpus once, and keep its tokens on disk.
+
+The distinct texts are analysed in a seeded random order and stored part by part, so that the first parts are a fair
+preview and an interrupted analysis resumes. At the end one file replaces the parts.
+"""
 
 import hashlib
 import os
 import shutil
 import zipfile
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from itertools import pairwise
 from pathlib import Path
 from weakref import WeakKeyDictionary
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
 
 from .. import limits
-from ..corpus import Corpus, split_rows
+from ..corpus import Corpus, as_array, split_rows
 from ..disk import atomic, folder_bytes, home
 from ..messages import N_, KosacError
 from ..progress import Progress, quiet
 from .analyser import Analyser
-from .tokens import Tokens, offsets_of
+from .tokens import Tokens
 
 PART_CHARS = 150_000
+_PREVIEW_PARTS = 4
+_ARRAYS = ("ids", "starts", "ends", "offsets")
 _in_memory: WeakKeyDictionary[Corpus, tuple[Analyser, "Examples"]] = WeakKeyDictionary()
 
 
@@ -50,9 +59,11 @@ class Examples:
 
 def cache_folder(texts: pd.Series, cache_dir: Path | None) -> Path:
     """The folder for everything derived from these texts. Removing it removes all trace of them."""
-    digest = hashlib.sha256()
-    for start in range(0, len(texts), 50_000):
-        digest.update("\0".join([*texts.iloc[start : start + 50_000].tolist(), ""]).encode())
+    digest, array = hashlib.sha256(), as_array(texts)
+    end, nothing = (pa.scalar(text, pa.large_string()) for text in ("\0", ""))
+    for start in range(0, len(array), 50_000):
+        ended = pc.binary_join_element_wise(array.slice(start, 50_000), end, nothing)
+        digest.update(ended.buffers()[2][: pc.sum(pc.binary_length(ended)).as_py()])
     return (cache_dir or home() / "cache") / digest.hexdigest()[:24]
 
 
@@ -93,55 +104,77 @@ def tokenize_all(
     progress: Progress = quiet,
     glimpse: Callable[[np.ndarray, Tokens], None] | None = None,
 ) -> Tokens:
-    """Tokenise normalised texts through the cache. Each part is a seeded random sample of the distinct texts."""
-    if not len(texts):
+    """Tokenise normalised texts through the cache. `glimpse` is called once with some rows and their tokens."""
+    array = as_array(texts)
+    if not len(array):
         return analyser.tokenize([])
     root = cache_folder(texts, cache_dir)
-    folder = root / analyser.signature
-    copies, distinct = pd.factorize(texts)
-    order = np.random.RandomState(0).permutation(len(distinct))  # RandomState's stream never changes
-    shuffled = distinct.to_numpy(dtype=object)[order]
-    part_of = np.cumsum(distinct.str.len().to_numpy()[order]) // PART_CHARS
-    batches = np.split(shuffled, np.flatnonzero(np.diff(part_of)) + 1)
-    parts = [_read(folder / f"{number}.npz", batch) for number, batch in enumerate(batches)]
-    missing = [number for number, part in enumerate(parts) if part is None]
-    if missing:
-        total = sum(len(batches[number]) for number in missing)
-        done = 0
-        progress(N_("Analysing the texts"), done, total)
-        for number, tokens in zip(missing, analyser.stream([batches[n].tolist() for n in missing]), strict=True):
-            parts[number] = tokens
-            _write(folder / f"{number}.npz", tokens)
-            done += len(tokens)
-            progress(N_("Analysing the texts"), done, total)
-            if glimpse and number == 3 and len(missing) > 8:
-                sample = Tokens.join([part for part in parts[:4] if part is not None])
-                glimpse(np.unique(copies, return_index=True)[1][order[: len(sample)]], sample)
+    whole, unfinished = root / f"{analyser.signature}.npz", root / analyser.signature
+    tokens = _read(whole, array)
+    if tokens is None:
+        copies = array.dictionary_encode().indices.to_numpy()
+        order = np.random.RandomState(0).permutation(copies.max() + 1)  # RandomState's stream never changes
+        rows = np.unique(copies, return_index=True)[1][order]
+
+        def sampled(part: Tokens) -> None:
+            if glimpse:
+                glimpse(rows[: len(part)], part)
+
+        shuffled = Tokens.join(_parts(array.take(rows), analyser, unfinished, progress, sampled))
+        tokens = replace(shuffled.take(np.argsort(order)[copies]), texts=array)
+        if _write(whole, tokens):
+            shutil.rmtree(unfinished, ignore_errors=True)
         _trim(root)
     with suppress(OSError):
         os.utime(root)
-    return Tokens.join([part for part in parts if part is not None]).take(np.argsort(order)[copies])
+    return tokens
 
 
-def _write(path: Path, tokens: Tokens) -> None:
-    vocabulary = np.frombuffer("\0".join(tokens.vocabulary).encode(), dtype=np.uint8)
-    table = np.stack([tokens.ids, tokens.starts, tokens.ends])
-    with suppress(KosacError), atomic(path, durable=False) as file:  # without a cache the work is slower, not wrong
-        small = table.astype(np.min_scalar_type(table.max(initial=0)))
-        np.savez(file, vocabulary=vocabulary, table=small, lengths=np.diff(tokens.offsets).astype(np.int32))
+def _parts(
+    texts: pa.LargeStringArray, analyser: Analyser, folder: Path, progress: Progress, glimpse: Callable[[Tokens], None]
+) -> Iterator[Tokens]:
+    """The tokens in parts, going on from those that an interrupted analysis left in `folder`."""
+    cuts = np.flatnonzero(np.diff(np.cumsum(pc.utf8_length(texts).to_numpy()) // PART_CHARS)) + 1
+    batches = [texts[first:last] for first, last in pairwise([0, *cuts, len(texts)])]
+    kept = 0
+    while kept < len(batches) and (part := _read(folder / f"{kept}.npz", batches[kept])) is not None:
+        kept += 1
+        yield part
+    done, total, first = 0, sum(map(len, batches[kept:])), []
+    progress(N_("Analysing the texts"), done, total)
+    for number, part in enumerate(analyser.stream(batches[kept:]), kept):
+        if number < len(batches) - 1:
+            _write(folder / f"{number}.npz", part)
+        done += len(part)
+        progress(N_("Analysing the texts"), done, total)
+        if not kept and number < _PREVIEW_PARTS < len(batches) / 2:
+            first.append(part)
+            if len(first) == _PREVIEW_PARTS:
+                glimpse(Tokens.join(first))
+        yield part
 
 
-def _read(path: Path, texts: np.ndarray) -> Tokens | None:
-    """A stored part, or None if it is absent or damaged: the archive checks each array's CRC."""
+def _write(path: Path, tokens: Tokens) -> bool:
+    """Whether it could be stored. Without a cache the work is slower, not wrong."""
+    words = np.frombuffer("\0".join(tokens.vocabulary).encode(), dtype=np.uint8)
     try:
-        with path.open("rb") as file, np.load(file) as part:
-            words, (ids, starts, ends), lengths = part["vocabulary"], part["table"].astype(np.int32), part["lengths"]
+        with atomic(path, durable=False) as file:
+            np.savez(file, words=words, **{name: getattr(tokens, name) for name in _ARRAYS})
+    except KosacError:
+        return False
+    return True
+
+
+def _read(path: Path, texts: pa.LargeStringArray) -> Tokens | None:
+    """Stored tokens, or None if they are absent or damaged: the archive checks each array's CRC."""
+    try:
+        with path.open("rb") as file, np.load(file) as stored:
+            words, arrays = stored["words"].tobytes().decode(), {name: stored[name] for name in _ARRAYS}
     except (OSError, ValueError, KeyError, EOFError, NotImplementedError, zipfile.BadZipFile):
         return None
-    if len(lengths) != len(texts):
+    if len(arrays["offsets"]) != len(texts) + 1:
         return None
-    vocabulary = np.array(words.tobytes().decode().split("\0") if len(words) else [], dtype=object)
-    return Tokens(texts, vocabulary, ids, starts, ends, offsets_of(lengths))
+    return Tokens(texts, np.array(words.split("\0") if words else [], dtype=object), **arrays)
 
 
 def _trim(keep: Path) -> None:

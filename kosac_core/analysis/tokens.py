@@ -1,6 +1,6 @@
 """The tokens of many texts, as flat arrays."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import pairwise
@@ -8,8 +8,12 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
 
 from .spelling import SPACE
+
+_GATHERED = 1_000_000  # tokens copied at a time, since their positions take more room than they do
 
 
 def offsets_of(lengths: np.ndarray | Sequence[int]) -> np.ndarray:
@@ -20,6 +24,11 @@ def ranges(starts: np.ndarray, lengths: np.ndarray) -> np.ndarray:
     """`range(start, start + length)` for each pair, end to end."""
     offsets = offsets_of(lengths)
     return np.arange(offsets[-1]) + np.repeat(starts - offsets[:-1], lengths)
+
+
+def _runs(offsets: np.ndarray, size: int) -> Iterator[tuple[int, int]]:
+    """The first and last-plus-one of consecutive texts, about `size` tokens at a time."""
+    return pairwise([0, *np.flatnonzero(np.diff(offsets[:-1] // size)) + 1, len(offsets) - 1])
 
 
 def letter_codes(text: str) -> np.ndarray:
@@ -53,7 +62,7 @@ class Layer:
 class Tokens:
     """Token k is `vocabulary[ids[k]]`, written at `starts[k]:ends[k]` of its text. Morphemes can share characters."""
 
-    texts: np.ndarray
+    texts: pa.LargeStringArray
     vocabulary: np.ndarray
     ids: np.ndarray
     starts: np.ndarray
@@ -63,45 +72,54 @@ class Tokens:
 
     @classmethod
     def from_lists(
-        cls, texts: Sequence[str], tokens: list[str], starts: list[int], ends: list[int], lengths: list[int]
+        cls, texts: pa.LargeStringArray, tokens: list[str], starts: list[int], ends: list[int], lengths: list[int]
     ) -> "Tokens":
         ids, vocabulary = pd.factorize(np.array(tokens, dtype=object))
         spans = np.array(starts, dtype=np.int32), np.array(ends, dtype=np.int32)
-        return cls(np.array(texts, dtype=object), vocabulary, ids.astype(np.int32), *spans, offsets_of(lengths))
+        return cls(texts, vocabulary, ids.astype(np.int32), *spans, offsets_of(lengths))
 
     @classmethod
-    def join(cls, parts: Sequence["Tokens"]) -> "Tokens":
-        new_ids, vocabulary = pd.factorize(np.concatenate([part.vocabulary for part in parts]))
-        new_ids = new_ids.astype(np.int32)
-        firsts = offsets_of([len(part.vocabulary) for part in parts])
-        return cls(
-            np.concatenate([part.texts for part in parts]),
-            vocabulary,
-            np.concatenate([new_ids[first:][part.ids] for part, first in zip(parts, firsts, strict=False)]),
-            np.concatenate([part.starts for part in parts]),
-            np.concatenate([part.ends for part in parts]),
-            offsets_of(np.concatenate([np.diff(part.offsets) for part in parts])),
-        )
+    def join(cls, parts: Iterable["Tokens"]) -> "Tokens":
+        """One or more parts end to end. Of each, only compact arrays are kept while the next is made."""
+        numbers: dict[str, int] = {}
+        columns: list[list[Any]] = [[] for _ in range(5)]
+        for part in parts:
+            ids = np.array([numbers.setdefault(token, len(numbers)) for token in part.vocabulary], dtype=np.int32)
+            place = np.int16 if part.ends.max(initial=0) < 30_000 else np.int32
+            spans = part.starts.astype(place), part.ends.astype(place)
+            for column, piece in zip(columns, (part.texts, ids[part.ids], *spans, np.diff(part.offsets)), strict=True):
+                column.append(piece)
+        texts = pa.concat_arrays(columns.pop(0))
+        ids, starts, ends, lengths = (np.concatenate(columns.pop(0)) for _ in range(4))
+        return cls(texts, np.array(list(numbers), dtype=object), ids, starts, ends, offsets_of(lengths))
 
     def __len__(self) -> int:
         return len(self.texts)
 
     def take(self, rows: np.ndarray) -> "Tokens":
         lengths = self.offsets[rows + 1] - self.offsets[rows]
-        at = ranges(self.offsets[rows], lengths)
-        return self._part(rows, at, offsets_of(lengths))
-
-    def _part(self, rows: np.ndarray | slice, at: np.ndarray | slice, offsets: np.ndarray) -> "Tokens":
-        spans = self.starts[at], self.ends[at]
-        return Tokens(self.texts[rows], self.vocabulary, self.ids[at], *spans, offsets, self.described)
+        offsets, sources = offsets_of(lengths), (self.ids, self.starts, self.ends)
+        ids, starts, ends = (np.empty(offsets[-1], source.dtype) for source in sources)
+        for first, last in _runs(offsets, _GATHERED):
+            at = ranges(self.offsets[rows[first:last]], lengths[first:last])
+            for source, copy in zip(sources, (ids, starts, ends), strict=True):
+                copy[offsets[first] : offsets[last]] = source[at]
+        return Tokens(self.texts.take(rows), self.vocabulary, ids, starts, ends, offsets, self.described)
 
     def pieces(self, size: int) -> Iterator["Tokens"]:
-        """Consecutive texts, about `size` tokens at a time."""
-        cuts = np.flatnonzero(np.diff(self.offsets[:-1] // size)) + 1
-        for first, last in pairwise([0, *cuts, len(self)]):
+        """Consecutive texts, about `size` tokens at a time, without a copy."""
+        for first, last in _runs(self.offsets, size):
             at = slice(self.offsets[first], self.offsets[last])
-            offsets = self.offsets[first : last + 1] - self.offsets[first]
-            yield self._part(slice(first, last), at, offsets)
+            spans, offsets = (self.starts[at], self.ends[at]), self.offsets[first : last + 1] - self.offsets[first]
+            yield Tokens(self.texts[first:last], self.vocabulary, self.ids[at], *spans, offsets, self.described)
+
+    def text(self, row: int) -> str:
+        return self.texts[row].as_py()
+
+    @cached_property
+    def characters(self) -> np.ndarray:
+        """The length of each text."""
+        return pc.utf8_length(self.texts).to_numpy()
 
     def of(self, row: int) -> list[str]:
         return self.vocabulary[self.ids[self.offsets[row] : self.offsets[row + 1]]].tolist()
@@ -118,4 +136,4 @@ class Tokens:
 
     @property
     def letters(self) -> Layer:
-        return Layer(letter_codes("".join(self.texts)), offsets_of([len(text) for text in self.texts]))
+        return Layer(letter_codes("".join(self.texts.to_pylist())), offsets_of(self.characters))

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Any
 
 import duckdb
@@ -43,6 +44,13 @@ class View:
     search: str = ""
     letters: bool = False
 
+    def beyond(self, opening: "View") -> "View":
+        """A search looks past the opening view's filters, but obeys those that the user has set."""
+        if not self.search.strip():
+            return self
+        same = [name for name in ("ngrams", "min_freq", "tags") if getattr(self, name) == getattr(opening, name)]
+        return replace(self, **{name: getattr(View, name) for name in same})
+
 
 def opening_view(lexicon: Lexicon) -> View:
     """Single content words, frequent enough not to be accidents, by a ranking that suits the lexicon."""
@@ -79,6 +87,10 @@ class Browser:
         self.totals = lexicon.counts.sum(axis=0)
         self._db = duckdb.connect(config={"threads": 1})
         self._db.from_arrow(self.table).create("lexicon")
+
+    @cached_property
+    def opening(self) -> View:
+        return opening_view(self.lexicon)
 
     def query(self, view: View, label: str | None, limit: int, offset: int = 0) -> tuple[str, dict[str, Any]]:
         """The SQL and parameters for one label's entries, or with no label for all entries by frequency."""

@@ -7,6 +7,7 @@ import pyarrow.compute as pc
 
 from ..analysis.cache import Examples
 from ..analysis.spelling import LETTERS, SPACE, reading, split_entry
+from ..analysis.tokens import Tokens
 from ..lexicon.editing import holding
 from ..lexicon.model import Lexicon
 from ..scoring.matching import occurrences
@@ -28,28 +29,43 @@ def related(lexicon: Lexicon, entry: str, most: int = 12) -> tuple[pd.DataFrame,
     return describe_rows(lexicon, longer), describe_rows(lexicon, np.flatnonzero(inside))
 
 
+def _word_lines(tokens: Tokens, words: list[str]) -> tuple[np.ndarray, ...]:
+    ids = pd.Index(tokens.vocabulary, dtype=object).get_indexer(words)
+    rarest = int(ids.argmax())  # later in the vocabulary is rarer, as a rule
+    first = np.flatnonzero(tokens.ids[rarest:] == ids[rarest])
+    rows = np.searchsorted(tokens.offsets, first, side="right") - 1
+    holds = first + len(ids) <= tokens.offsets[rows + 1]
+    for step, wanted in enumerate(ids):
+        holds &= tokens.ids.take(first + step, mode="clip") == wanted
+    return rows[holds], tokens.starts[first[holds]], tokens.ends[first[holds] + len(ids) - 1]
+
+
+def _letter_lines(tokens: Tokens, entry: str, language: str) -> tuple[np.ndarray, ...]:
+    longest = max(entry.removesuffix(LETTERS).split(SPACE), key=len)
+    rows = np.flatnonzero(pc.match_substring(tokens.texts, longest, ignore_case=longest != longest.upper()))
+    lines, done = [], 0
+    for piece in tokens.take(rows).pieces(100_000):
+        found = occurrences([entry], piece, language)[-1]
+        before = found.layer.offsets[found.text]
+        lines.append((rows[done + found.text], found.start - before, found.stop - before))
+        done += len(piece)
+    return tuple(map(np.concatenate, zip(*lines, strict=True)))
+
+
 def concordance(examples: Examples, entry: str) -> pd.DataFrame:
     """A row per occurrence, in corpus order: the text's `row` and `label`, and the entry's `start` and `end` in it."""
     tokens, language = examples.tokens, examples.analyser.language
     if entry.endswith(LETTERS):
-        longest = max(entry.removesuffix(LETTERS).split(SPACE), key=len)
-        rows = np.flatnonzero([longest in text.lower() for text in tokens.texts])
+        rows, start, end = _letter_lines(tokens, entry, language)
     else:
-        ids = pd.Index(tokens.vocabulary, dtype=object).get_indexer(split_entry(entry, language))
-        places = np.flatnonzero(tokens.ids == ids.max())  # later in the vocabulary is rarer, as a rule
-        rows = pd.unique(np.searchsorted(tokens.offsets, places, side="right") - 1)
-    candidates = tokens.take(rows)
-    found = occurrences([entry], candidates, language)[-1]
-    if found.letters:
-        start, end = (edge - found.layer.offsets[found.text] for edge in (found.start, found.stop))
-    else:
-        start, end = candidates.starts[found.start], candidates.ends[found.stop - 1]
-    labels = pd.Categorical.from_codes(examples.y[rows[found.text]], list(examples.labels))
-    return pd.DataFrame({"row": rows[found.text], "label": labels, "start": start, "end": end})
+        rows, start, end = _word_lines(tokens, split_entry(entry, language))
+    labels = pd.Categorical.from_codes(examples.y[rows], list(examples.labels))
+    return pd.DataFrame({"row": rows, "label": labels, "start": start, "end": end})
 
 
 def in_context(examples: Examples, lines: pd.DataFrame) -> pd.DataFrame:
     """Concordance lines with their text, cut into `before`, `match` and `after`."""
-    cuts = zip(examples.tokens.texts[lines["row"].to_numpy()], lines["start"], lines["end"], strict=True)
+    texts = examples.tokens.texts.take(lines["row"].to_numpy()).to_pylist()
+    cuts = zip(texts, lines["start"], lines["end"], strict=True)
     parts = [(text[:start], text[start:end], text[end:]) for text, start, end in cuts]
     return pd.DataFrame(parts, columns=["before", "match", "after"]).assign(label=lines["label"].astype(str).to_numpy())

@@ -1,6 +1,8 @@
 """Count the n-grams of analysed texts, per label."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -10,35 +12,56 @@ import pyarrow.compute as pc
 from ..analysis.cache import Examples
 from ..analysis.spelling import LETTERS
 from ..analysis.tokens import Layer
+from ..corpus import fingerprints
 from ..lexicon.keys import Keys, letter_keys, whole_keys, word_keys
 from ..lexicon.model import Lexicon
+from ..lexicon.settings import Settings
+
+_SHARE = 1_000_000  # positions counted at a time, which bounds the memory and keeps the hash tables small
+_MOST_SHARES = 16  # each takes a pass over all the positions
 
 
-def _frequent(
-    layer: Layer, examples: Examples, lengths: Sequence[int], min_freq: int
-) -> Iterator[tuple[np.ndarray, ...]]:
-    """Per length, the frequent n-grams' symbols and counts.
+class _Counter:
+    """Counts a layer's frequent n-grams, length after length.
 
-    An n-gram can be frequent only where both of its (n-1)-grams are, so each length looks at fewer positions.
+    An n-gram can be frequent only where both of its (n-1)-grams are, so each length looks at fewer positions. Those
+    are dealt into shares by what stands there, so that all of an n-gram's occurrences fall into one share.
     """
-    y, width = examples.y[layer.text], len(examples.labels)
-    base = int(layer.symbols.max(initial=0)) + 1
-    shorter = np.zeros(len(layer.symbols), dtype=np.int32)  # the frequent (n-1)-gram at each position, or -1
-    for n in range(1, max(lengths) + 1):
-        possible = layer.fits(n) & (shorter >= 0)
-        possible[:-1] &= shorter[1:] >= 0
-        starts = np.flatnonzero(possible).astype(np.int32)
-        gram, distinct = pd.factorize(shorter[starts].astype(np.int64) * base + layer.symbols[starts + (n - 1)])
-        frequent = np.bincount(gram, minlength=len(distinct)) >= min_freq
-        kept = frequent[gram]
-        starts, gram = starts[kept], (np.cumsum(frequent, dtype=np.int32) - 1)[gram[kept]]
-        shorter.fill(-1)
-        shorter[starts] = gram
-        if n in lengths:
-            example = np.zeros(frequent.sum(), dtype=np.int32)
-            example[gram] = starts
-            counts = np.bincount(gram * width + y[starts], minlength=len(example) * width).reshape(-1, width)
-            yield layer.symbols[example[:, None] + np.arange(n)], counts
+
+    def __init__(self, layer: Layer, examples: Examples, min_freq: int) -> None:
+        self.layer, self.min_freq, self.width = layer, min_freq, len(examples.labels)
+        self.y = np.repeat(examples.y, np.diff(layer.offsets))
+        self.gram = np.zeros(len(layer.symbols), dtype=np.int32)  # the frequent n-gram at each position, or -1
+        self.shares = min(_MOST_SHARES, 1 << (len(layer.symbols) // _SHARE).bit_length())
+
+    def lengthen(self, n: int) -> tuple[np.ndarray, np.ndarray]:
+        """The frequent n-grams' symbols and counts, in order of first occurrence. Call it for n = 1, 2, … in turn."""
+        symbols = self.layer.symbols
+        possible = self.layer.fits(n) & (self.gram >= 0)
+        possible[:-1] &= self.gram[1:] >= 0
+        self.gram[~possible] = -1
+        dealt = self.gram.astype(np.uint8)
+        dealt[: max(len(dealt) - n + 1, 0)] += symbols[n - 1 :].astype(np.uint8)
+        dealt &= self.shares - 1
+        dealt[~possible] = self.shares
+        with ThreadPoolExecutor(2) as pool:
+            shares = list(pool.map(lambda share: self._count(n, share, dealt), range(self.shares)))
+        firsts, counts = map(np.concatenate, zip(*shares, strict=True))
+        order = np.argsort(firsts)
+        return symbols[firsts[order, None] + np.arange(n)], counts[order]
+
+    def _count(self, n: int, share: int, dealt: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        blocks = range(0, len(dealt) + 1, _SHARE)
+        starts = np.concatenate([np.flatnonzero(dealt[at : at + _SHARE] == share) + at for at in blocks])
+        found, distinct = pd.factorize(self.gram[starts] * np.int64(2**31 - 1) + self.layer.symbols[n - 1 :][starts])
+        frequent = np.bincount(found, minlength=len(distinct)) >= self.min_freq
+        number = np.where(frequent, np.cumsum(frequent) - 1, -1)[found]
+        self.gram[starts] = np.where(number < 0, -1, number * self.shares + share)
+        starts, number = starts[number >= 0], number[number >= 0]
+        firsts = np.zeros(frequent.sum(), dtype=np.int64)
+        firsts[number[::-1]] = starts[::-1]
+        counts = np.bincount(number * self.width + self.y[starts], minlength=len(firsts) * self.width)
+        return firsts, counts.reshape(-1, self.width)
 
 
 def _group(examples: Examples, symbols: np.ndarray, *, letters: bool) -> tuple[pa.Array, Keys]:
@@ -61,16 +84,31 @@ def count(examples: Examples, ngrams: Sequence[int], min_freq: int, *, letters: 
         layers.append((examples.tokens.letters, letters, max(min_freq, 3), True))
     entries, keys, counts = [], [], []
     for layer, lengths, least, are_letters in layers:
-        for symbols, found in _frequent(layer, examples, lengths, least):
-            spelled, keyed = _group(examples, symbols, letters=are_letters)
-            entries.append(spelled)
-            keys.append(keyed)
-            counts.append(found)
+        counter = _Counter(layer, examples, least)
+        for n in range(1, max(lengths) + 1):
+            symbols, found = counter.lengthen(n)
+            if n in lengths:
+                spelled, keyed = _group(examples, symbols, letters=are_letters)
+                entries.append(spelled)
+                keys.append(keyed)
+                counts.append(found)
     return Lexicon(
         pa.concat_arrays(entries),
         examples.labels,
         np.concatenate(counts),
         analyser=examples.analyser,
-        seen=np.sort(pd.unique(examples.hashes)),
+        seen=fingerprints(examples.hashes),
         known_keys=Keys.join(keys),
     )
+
+
+def count_with_part(examples: Examples, rows: np.ndarray, settings: Settings) -> tuple[Lexicon, Lexicon]:
+    """The lexicons of all the texts and of those in `rows`, from one count in which the others have labels apart."""
+    width, outside = len(examples.labels), np.ones(len(examples), dtype=np.int8)
+    outside[rows] = 0
+    doubled = replace(examples, y=examples.y + width * outside, labels=examples.labels * 2)
+    both = count(doubled, settings.ngrams, settings.min_freq or 1)
+    inside = both.counts[:, :width]
+    whole = replace(both, labels=examples.labels, counts=inside + both.counts[:, width:])
+    part = replace(whole, counts=inside, seen=fingerprints(examples.hashes[rows]))
+    return whole.filtered(settings), part.filtered(settings)

@@ -35,7 +35,7 @@ def seen_rows(lexicon: Lexicon, examples: Examples) -> np.ndarray:
     in fifty of the longer texts is shared too.
     """
     seen = pd.Index(examples.hashes).isin(lexicon.seen if lexicon.seen is not None else [])
-    long = np.fromiter(map(len, examples.tokens.texts), int) >= 15
+    long = examples.tokens.characters >= 15
     return seen if seen.mean() > 0.5 or seen[long].sum() > long.sum() / 50 else np.zeros(len(seen), dtype=bool)
 
 

@@ -2,18 +2,18 @@
 
 import hashlib
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import replace
+from weakref import WeakKeyDictionary
 
 import numpy as np
 import pandas as pd
 
 from ..analysis.analyser import Analyser
 from ..analysis.cache import Examples, analyse, cache_folder
-from ..corpus import Corpus
+from ..corpus import Corpus, split_rows
 from ..lexicon.editing import with_edits
-from ..lexicon.model import Lexicon
+from ..lexicon.model import Edit, Lexicon
 from ..lexicon.settings import Settings
 from ..messages import N_, KosacError, Message
 from ..progress import Progress, quiet
@@ -21,7 +21,10 @@ from ..scoring.matching import occurrences
 from ..scoring.scorer import Scorer, Scores
 from ..storage.parquet import read_lexicon, write_lexicon
 from .building import check_entries, check_labels, learn
+from .counting import count_with_part
 from .evaluation import Evaluation, assess, check_language, seen_rows
+
+_last_tested: WeakKeyDictionary[Examples, Evaluation] = WeakKeyDictionary()  # so that Evaluate need not repeat Build
 
 
 def _twin(settings: Settings, corpus: Corpus, train: Examples, progress: Progress) -> Lexicon:
@@ -48,30 +51,36 @@ def held_out_evaluation(
     progress(N_("Testing on held-out texts"), 0, 1)
     if lexicon.settings is None or not seen_rows(lexicon, examples).all():
         return assess(Scorer(lexicon, scoring), examples, skipped=len(corpus.left_out))
-    return after_edits(_test_twin(lexicon.settings, corpus, examples, scoring, progress), lexicon)
+    tested = _last_tested.get(examples)
+    if tested is None or tested.scorer.lexicon.settings != lexicon.settings:
+        train, held = examples.split()
+        tested = _test_twin(_twin(lexicon.settings, corpus, train, progress), examples, held)
+    if scoring != tested.scorer.scoring:
+        scorer = Scorer(tested.scorer.lexicon, scoring)
+        tested = replace(tested, scorer=scorer, scores=scorer.score(tested.examples.tokens))
+    return after_edits(tested, lexicon.edits)
 
 
-def _test_twin(settings: Settings, corpus: Corpus, examples: Examples, scoring: str, progress: Progress) -> Evaluation:
-    train, held = examples.split()
-    twin = Scorer(_twin(settings, corpus, train, progress), scoring)
+def _test_twin(twin: Lexicon, whole: Examples, held: Examples) -> Evaluation:
     note = Message(
         "The lexicon was built from this corpus. So these figures are for a twin, built the same way from "
         "{train:,} texts and tested on the other {held:,}.",
-        train=len(train),
+        train=len(whole) - len(held),
         held=len(held),
     )
-    return Evaluation(twin, held, twin.score(held.tokens), notes=[note])
+    tested = _last_tested[whole] = Evaluation(Scorer(twin), held, Scorer(twin).score(held.tokens), notes=[note])
+    return tested
 
 
-def after_edits(evaluation: Evaluation, lexicon: Lexicon) -> Evaluation:
-    """The same evaluation with `lexicon`'s edits. Only the texts that hold an edited entry are scored again."""
+def after_edits(evaluation: Evaluation, edits: tuple[Edit, ...]) -> Evaluation:
+    """The same evaluation with exactly these edits. Only the texts that hold an edited entry are scored again."""
     tested = evaluation.scorer.lexicon
-    if tested.edits == lexicon.edits:
+    if tested.edits == edits:
         return evaluation
-    scorer = replace(evaluation.scorer, lexicon=with_edits(tested, lexicon.edits))
-    touched = list({entry for edit in (*tested.edits, *lexicon.edits) for entry in edit.entries})
+    scorer = replace(evaluation.scorer, lexicon=with_edits(tested, edits))
+    touched = list({entry for edit in (*tested.edits, *edits) for entry in edit.entries})
     tokens, old = evaluation.examples.tokens, evaluation.scores
-    rows = np.unique(np.concatenate([found.text for found in occurrences(touched, tokens, lexicon.language)]))
+    rows = np.unique(np.concatenate([found.text for found in occurrences(touched, tokens, tested.language)]))
     new, logits, matches = scorer.score(tokens.take(rows)), old.logits.copy(), old.matches.copy()
     logits[rows], matches[rows] = new.logits, new.matches
     return replace(evaluation, scorer=scorer, scores=Scores(old.labels, old.poles, logits, matches))
@@ -110,9 +119,14 @@ def build_and_test(
 
     examples = analyse(corpus, analyser, progress=progress, preview=glimpse)
     settings = settings.resolved(len(corpus), corpus.language)
-    testable = len(corpus) - corpus.duplicates >= 10 + len(examples.labels)
-    # Two counts can run side by side. A fit already uses two threads, and too much memory to run twice.
-    with ThreadPoolExecutor(1 if settings.fit or len(examples.tokens.ids) > 10_000_000 else 2) as pool:
-        whole = pool.submit(learn, examples, settings, progress=progress)
-        twin = pool.submit(_test_twin, settings, corpus, examples, "multiscale", progress) if testable else None
-    return check_entries(replace(whole.result(), source=corpus.name)), twin.result() if twin else None
+    train, held = split_rows(examples.hashes, examples.y)
+    if len(corpus) - corpus.duplicates < 10 + len(examples.labels) or not len(held):
+        return check_entries(replace(learn(examples, settings, progress=progress), source=corpus.name)), None
+    if settings.fit:
+        whole = learn(examples, settings, progress=progress)
+        twin = _twin(settings, corpus, examples.take(train), progress)
+    else:
+        progress(N_("Counting n-grams"), 0, 1)
+        whole, twin = count_with_part(examples, train, settings)
+    progress(N_("Testing on held-out texts"), 0, 1)
+    return check_entries(replace(whole, source=corpus.name)), _test_twin(twin, examples, examples.take(held))

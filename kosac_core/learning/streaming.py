@@ -1,7 +1,7 @@
 """Count a corpus that does not fit in memory, piece by piece."""
 
 import tempfile
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from pathlib import Path
 
@@ -13,13 +13,28 @@ import pyarrow.parquet as pq
 
 from ..analysis.analyser import Analyser
 from ..analysis.cache import analyse
-from ..corpus import Corpus
+from ..corpus import Corpus, fingerprints
 from ..disk import home
 from ..lexicon.model import Lexicon
 from ..lexicon.settings import Settings
 from ..messages import KosacError
 from ..progress import Progress, quiet
 from .building import check_entries, check_labels, learn
+
+_PIECE_CHARS = 15_000_000
+_COLUMNS = ("texts", "labels")
+
+
+def _gathered(pieces: Iterable[Corpus]) -> Iterator[Corpus]:
+    """Fewer and larger pieces: each repeats less of the others' counts, and of their words in quick analysis."""
+    source = iter(pieces)
+    for first in source:
+        run, size = [first], first.texts.str.len().sum()
+        while size < _PIECE_CHARS and (piece := next(source, None)) is not None:
+            run.append(piece)
+            size += piece.texts.str.len().sum()
+        texts, labels = (pd.concat([getattr(each, name) for each in run], ignore_index=True) for name in _COLUMNS)
+        yield Corpus(texts, labels, first.language)
 
 
 def build_streaming(
@@ -38,7 +53,7 @@ def build_streaming(
     home().mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(dir=home(), prefix="counting-") as folder:
         files = []
-        for number, piece in enumerate(pieces):
+        for number, piece in enumerate(_gathered(pieces)):
             analyser = Analyser(piece.language, quick, words)
             counted = learn(
                 analyse(piece, analyser, progress=progress), replace(settings, min_freq=1, max_value_threshold=0)
@@ -56,6 +71,6 @@ def build_streaming(
         with duckdb.connect(config={"memory_limit": "1GB", "temp_directory": str(Path(folder, "spill"))}) as db:
             query = f"SELECT entry, {sums} FROM read_parquet(?) GROUP BY entry HAVING sum(n) >= ? ORDER BY entry"
             entries, *counts = db.sql(query, params=[files, settings.min_freq]).to_arrow_table().columns
-    seen = np.sort(pd.unique(np.concatenate(hashes)))
+    seen = fingerprints(*hashes)
     whole = Lexicon(entries.combine_chunks(), names, np.column_stack(counts), analyser=analyser, seen=seen)
     return check_entries(whole.filtered(settings))

@@ -11,7 +11,7 @@ import pyarrow as pa
 from ..analysis.analyser import Analyser
 from ..analysis.cache import Examples, analyse, is_analysed
 from ..analysis.tokens import Tokens
-from ..corpus import NEG, POS, Corpus, text_hashes
+from ..corpus import NEG, POS, Corpus, as_array, text_hashes
 from ..lexicon.editing import entries_for
 from ..lexicon.model import Lexicon
 from ..messages import N_, KosacError, Message
@@ -31,7 +31,7 @@ def tokenize(texts: Iterable[str], language: str) -> Tokens:
 
 def labelled(tokens: Tokens, labels: Sequence[str], language: str) -> Examples:
     y, names = pd.factorize(pd.Series(labels), sort=True)
-    return Examples(tokens, y.astype(np.int8), tuple(names), text_hashes(pd.Series(tokens.texts)), Analyser(language))
+    return Examples(tokens, y.astype(np.int8), tuple(names), text_hashes(tokens.texts), Analyser(language))
 
 
 def sample(corpus: Corpus, *, progress: Progress = quiet) -> Examples:
@@ -49,7 +49,7 @@ def sample(corpus: Corpus, *, progress: Progress = quiet) -> Examples:
     if is_analysed(corpus, analyser):
         tokens = analyse(corpus, analyser).tokens.take(rows)
     else:
-        texts = corpus.texts.iloc[rows].tolist()
+        texts = as_array(corpus.texts).take(rows)
         batches, parts = [texts[start : start + _BATCH] for start in range(0, len(texts), _BATCH)], []
         for part in analyser.stream(batches):
             parts.append(part)

@@ -16,19 +16,19 @@ _POINTS = 200
 def _respelled(tokens: Tokens, forms: list[list[str]]) -> Tokens:
     flat = [form for text in forms for form in text]
     nowhere = [0] * len(flat)
-    return Tokens.from_lists(tokens.texts.tolist(), flat, nowhere, nowhere, [len(text) for text in forms])
+    return Tokens.from_lists(tokens.texts, flat, nowhere, nowhere, [len(text) for text in forms])
 
 
 def as_written(tokens: Tokens) -> Tokens:
     """English tokens with the capitals that the analyser folds away."""
     starts, ends = (np.split(edge, tokens.offsets[1:-1]) for edge in (tokens.starts, tokens.ends))
-    spans = zip(tokens.texts, starts, ends, strict=True)
+    spans = zip(tokens.texts.to_pylist(), starts, ends, strict=True)
     return _respelled(tokens, [[text[a:b] for a, b in zip(*edges, strict=True)] for text, *edges in spans])
 
 
 def by_spaces(tokens: Tokens) -> Tokens:
     """The same texts, cut at spaces alone."""
-    return _respelled(tokens, [text.split() for text in tokens.texts])
+    return _respelled(tokens, [text.split() for text in tokens.texts.to_pylist()])
 
 
 def unreduced(tokens: Tokens, language: str) -> Tokens:

@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
+from ..corpus import fingerprints
 from ..messages import KosacError
 from .model import Lexicon
 
@@ -25,7 +26,7 @@ def _credit(lexicons: Sequence[Lexicon]) -> str:
 
 def _seen(lexicons: Sequence[Lexicon]) -> np.ndarray | None:
     known = [lexicon.seen for lexicon in lexicons if lexicon.seen is not None]
-    return np.sort(pd.unique(np.concatenate(known))) if known else None
+    return fingerprints(*known) if known else None
 
 
 def add_lexicons(lexicons: Sequence[Lexicon]) -> Lexicon:

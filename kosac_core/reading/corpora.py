@@ -29,16 +29,16 @@ FEW_TEXTS = 500
 FEW_PER_LABEL = 30
 SKEWED = 0.8
 
-# `normalise` leaves a text of only these characters as it is.
-_UNUSUAL = "[^\t\n -~가-힣ㄱ-ㅣ‘-‧·←-⇿■-⛿]"
+# Texts that `normalise` or stripping might change.
+_UNUSUAL = "[^\t\n -~가-힣ㄱ-ㅣ‘-‧·←-⇿■-⛿]|^[\t\n ]|[\t\n ]$"
 
 
 def _clean_texts(cells: pd.Series) -> pd.Series:
     unusual = cells.str.contains(_UNUSUAL)
     if unusual.any():
         cells = cells.copy()
-        cells[unusual] = [normalise(text) for text in cells[unusual].tolist()]
-    return cells.str.strip()
+        cells[unusual] = [normalise(text).strip() for text in cells[unusual].tolist()]
+    return cells
 
 
 def _reasons(values: list[str], layout: Layout) -> list[str]:
@@ -95,7 +95,7 @@ def sort_rows(table: Table, layout: Layout, language: str | None, first_row: int
     columns = [out + first_row, cells.array[out], raw.array[out], pd.array(reasons, dtype="str")]
     left_out = pd.DataFrame(dict(zip(LEFT_OUT_COLUMNS, columns, strict=True)))
 
-    texts = texts[used].reset_index(drop=True)
+    texts = (texts[used] if len(out) else texts).reset_index(drop=True)
     labels = pd.Series(pd.array(names, dtype="str").take(codes[used]))
     language = language or guess_language(texts.head(2000).tolist()) or "ko"
     return Corpus(

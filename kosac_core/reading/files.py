@@ -9,6 +9,7 @@ from typing import Any
 import pandas as pd
 
 from .. import limits
+from ..corpus import as_array
 from ..messages import KosacError
 from .delimited import read_delimited
 from .excel import read_excel
@@ -93,4 +94,8 @@ def read_table(source: Source, *, sheet: str | None = None, header: bool | None 
     if not rows:
         raise no_rows(name)
     typed = [table.typed for table in tables if table.typed is not None]
-    return replace(tables[-1], frame=stack([table.frame for table in tables]), typed=stack(typed) if typed else None)
+    whole = replace(tables[-1], frame=stack([table.frame for table in tables]), typed=stack(typed) if typed else None)
+    del upload, data, tables  # room for each column to be gathered into one block
+    for name, cells in whole.frame.items():
+        whole.frame[name] = pd.Series(as_array(cells), dtype="str")
+    return whole

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 
+import numpy as np
 import pandas as pd
 import pyarrow as pa
 
@@ -47,7 +48,7 @@ def check_size(name: str, rows: int, columns: int, cells: int = MAX_CELLS) -> No
 
 def to_frame(rows: Sequence[Row], names: list[str]) -> pd.DataFrame:
     cells = pa.array(rows, pa.list_(pa.large_string(), len(names))).flatten()
-    starts = pd.RangeIndex(0, len(cells), len(names)).to_numpy()
+    starts = np.arange(0, len(cells), len(names))
     return pa.table([cells.take(starts + column) for column in range(len(names))], names=names).to_pandas()
 
 

@@ -61,14 +61,14 @@ def language_notes(lexicon_language: str, text_language: str | None) -> list[Mes
 
 
 def _rules_by_match(effects: Effects, matches: Matches, factors: np.ndarray) -> list[list[tuple[str, str]]]:
-    tokens = effects.tokens
+    tokens, text = effects.tokens, effects.tokens.text(0)
     acted: list[list[tuple[str, str]]] = [[] for _ in factors]
     for reach in effects.reaches(matches):
         rule = "flipped" if reach.kind <= NEGATED_BEFORE else "boosted" if reach.kind == BOOSTED else "lessened"
         words: dict[int, list[str]] = {}
         for word, start, stop in zip(reach.word, reach.start, reach.stop, strict=True):
             for position in range(start, stop):
-                words.setdefault(position, []).append(tokens.texts[0][tokens.starts[word] : tokens.ends[word]])
+                words.setdefault(position, []).append(text[tokens.starts[word] : tokens.ends[word]])
         for number, anchor in enumerate(reach.anchor(matches).tolist()):
             acted[number] += [(rule, word) for word in words.get(anchor, ())]
     for number, rules in enumerate(acted):

@@ -95,7 +95,7 @@ class Scorer:
         effects = Effects(self.lexicon, tokens, found, NO_RULES if greedy else self.rules)
         weighed = [(each, effects.factors(each) * (self._length_weights(each) if weighted else 1)) for each in found]
         if self.lexicon.damped:
-            damping = np.sqrt(40 / (np.fromiter(map(len, tokens.texts), np.int64) + 10))
+            damping = np.sqrt(40 / (tokens.characters + 10))
             for matches, factors in weighed:
                 text = matches.text
                 repeat = pd.factorize(text.astype(np.int64) * len(self.lexicon) + matches.entry)[0]

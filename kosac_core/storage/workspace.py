@@ -3,15 +3,16 @@
 import hashlib
 import os
 import shutil
+import threading
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
-from functools import lru_cache
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 from urllib.parse import unquote
 
+from cachetools import LRUCache
 from filelock import FileLock
 
 from .. import limits
@@ -27,25 +28,21 @@ from .parquet import corpus_bytes, describe, lexicon_bytes, read_lexicon, read_s
 Shelf = Literal["lexicons", "corpora"]
 NAMED = {"lexicons": LEXICONS, "corpora": CORPORA}
 _PREFIX = "k-"  # keeps a name such as CON or .. from meaning anything to the file system
-_Stamp = tuple[int, int, int]
-_just_saved: dict[tuple[Path, _Stamp], Any] = {}
 
 
-def _stamp(path: Path) -> _Stamp:
+class _Opened(NamedTuple):
+    stamp: tuple[int, int, int]  # inode, time and size, which tell whether the file has changed
+    item: Any
+
+
+# The latest version of each recently used file: five large ones, or hundreds of small ones.
+_opened: LRUCache[Path, _Opened] = LRUCache(500, getsizeof=lambda opened: min(1 + opened.stamp[2] // 100_000, 100))
+_opening = threading.Lock()
+
+
+def _stamp(path: Path) -> tuple[int, int, int]:
     stat = path.stat()
     return stat.st_ino, stat.st_mtime_ns, stat.st_size
-
-
-@lru_cache(maxsize=48)
-def _open_small(path: Path, stamp: _Stamp, name: str) -> Any:
-    if (saved := _just_saved.pop((path, stamp), None)) is not None:
-        return saved
-    if path.parent.name == "lexicons":
-        return read_lexicon(path.read_bytes(), name)
-    return read_saved_corpus(path.read_bytes(), name, path.parent.parent / "cache")
-
-
-_open_large = lru_cache(maxsize=5)(_open_small.__wrapped__)
 
 
 def clean_name(name: str) -> str:
@@ -118,9 +115,17 @@ class Workspace:
         path = self._path(shelf, name)
         try:
             stamp = _stamp(path)
-            return (_open_small if stamp[2] < limits.MB // 2 else _open_large)(path, stamp, name)
+            with _opening:
+                opened = _opened.get(path)
+            if opened and opened.stamp == stamp:
+                return opened.item
+            data = path.read_bytes()
         except FileNotFoundError:
             raise KosacError("Nothing is saved under the name {name} any more.", name=name) from None
+        item = read_lexicon(data, name) if shelf == "lexicons" else read_saved_corpus(data, name, self.cache_dir)
+        with _opening:
+            _opened[path] = _Opened(stamp, item)
+        return item
 
     def lexicon(self, name: str) -> Lexicon:
         return named_lexicon(name) if name in LEXICONS else self._load("lexicons", name)
@@ -149,10 +154,9 @@ class Workspace:
                 leftover.unlink()
             with atomic(path) as file:
                 file.write(data)
-            _just_saved[path, _stamp(path)] = (
-                replace(item, name=name, cache_dir=self.cache_dir) if shelf == "corpora" else item
-            )
-            self._load(shelf, name)
+            item = replace(item, name=name, cache_dir=self.cache_dir) if shelf == "corpora" else item
+            with _opening:
+                _opened[path] = _Opened(_stamp(path), item)
         return name
 
     def save_lexicon(self, name: str, lexicon: Lexicon, *, overwrite: bool = False) -> str:
@@ -201,6 +205,8 @@ class Workspace:
                     traces = self.cache_dir
                 shutil.rmtree(traces, ignore_errors=True)
             self._path(shelf, name).unlink(missing_ok=True)
+            with _opening:
+                _opened.pop(self._path(shelf, name), None)
 
 
 def remove_expired_visitors() -> None:

@@ -1,18 +1,19 @@
 """The parts of Browse."""
 
-from dataclasses import replace
-from functools import lru_cache
+import threading
 from typing import Any
 
 import streamlit as st
+from cachetools import LRUCache
 
 from kosac_core import limits
-from kosac_core.exploring.browsing import RANKINGS, Browser, View, opening_view
+from kosac_core.exploring.browsing import RANKINGS, Browser, View
 from kosac_core.exploring.sandbox import run_sql
 from kosac_core.lexicon.editing import set_by_edits
 from kosac_core.lexicon.model import Lexicon
 from kosac_core.lexicon.settings import TAG_NAMES
 from kosac_core.messages import N_
+from kosac_core.storage.catalogue import LEXICONS
 from kosac_core.storage.sheets import csv_bytes
 
 from .. import charts, state
@@ -50,13 +51,17 @@ _RANKINGS = {
 }
 
 
-@lru_cache(maxsize=8)
-def _browser(lexicon: state.Same) -> tuple[Browser, View]:
-    return Browser(lexicon.thing), opening_view(lexicon.thing)
+_browsers: LRUCache[Any, Browser] = LRUCache(60, getsizeof=lambda each: min(1 + len(each.lexicon) // 40_000, 30))
+_browsers_lock = threading.Lock()
 
 
-def browser_of(lexicon: Lexicon) -> Browser:
-    return _browser(state.Same(lexicon))[0]
+def browser_of(name: str, lexicon: Lexicon) -> Browser:
+    """Everyone shares the browser of a built-in lexicon. That of a saved one gives way to its next version's."""
+    key = name, name in LEXICONS or state.workspace().root
+    with _browsers_lock:
+        if key not in _browsers or _browsers[key].lexicon is not lexicon:
+            _browsers[key] = Browser(lexicon)
+        return _browsers[key]
 
 
 def tag_select(label: str, default: Any, key: str) -> list[str]:
@@ -66,7 +71,7 @@ def tag_select(label: str, default: Any, key: str) -> list[str]:
 
 
 def filters(browser: Browser, name: str) -> tuple[View, list[str]]:
-    lexicon, opening = browser.lexicon, _browser(state.Same(browser.lexicon))[1]
+    lexicon, opening = browser.lexicon, browser.opening
     kept: dict[str, Any] = {"persist_state": "session"}
     rankings = list(RANKINGS) if lexicon.freq.any() else ["weight"]
     titles = {ranking: translate(_RANKINGS[ranking][0]) for ranking in rankings}
@@ -106,13 +111,7 @@ def filters(browser: Browser, name: str) -> tuple[View, list[str]]:
                 _("Runs of letters in place of words"), key=f"letters-{name}", **kept
             )
         view = View(ranking, () if letters else tuple(ngrams), min_freq, min_prop, tuple(tags), search, letters)
-        if search.strip():  # a search looks past the opening view's filters, but obeys those that the user has set
-            unset = {
-                field: getattr(View(), field)
-                for field in ("ngrams", "min_freq", "tags")
-                if getattr(view, field) == getattr(opening, field)
-            }
-            view = replace(view, **unset)
+        view = view.beyond(opening)
         st.download_button(
             _("Download"),
             lambda: csv_bytes(browser.whole_view(view, labels)),

@@ -167,7 +167,7 @@ def start_build(
         lexicon, evaluation = build_and_test(corpus, settings, analyser, progress=job.progress, preview=preview)
         if keep:
             lexicon = with_edits(lexicon, keep.edits)
-            evaluation = evaluation and after_edits(evaluation, lexicon)
+            evaluation = evaluation and after_edits(evaluation, keep.edits)
         job.progress(N_("Saving"), 1, 1)
         taken = not replace and workspace.taken("lexicons", name)  # by another tab, in the meantime
         saved = workspace.save_lexicon(

@@ -45,10 +45,16 @@ def evaluations(lexicon: Lexicon, corpus: Corpus, key: str = "evaluate") -> tupl
     )
     if unedited is None:
         return None
+    # One of the two is at hand after an edit or an undo.
+    known: dict[tuple[Edit, ...], Evaluation] = state.remember(f"{key}-edits", state.Same(unedited), dict)
+    wanted = lexicon.edits, lexicon.edits[:-1]
+    found = {edits: known.get(edits) or after_edits(unedited, edits) for edits in wanted}
+    known.clear()
+    known.update(found)
 
     def both() -> tuple[Evaluation, Evaluation]:
-        now, before = (after_edits(unedited, each) for each in (lexicon, with_edits(lexicon, lexicon.edits[:-1])))
-        return replace(now, threshold=state.threshold()), replace(before, threshold=state.threshold())
+        now, before = (replace(found[edits], threshold=state.threshold()) for edits in wanted)
+        return now, before
 
     return state.remember(key, (state.Same(unedited), lexicon.edits, state.threshold()), both)
 

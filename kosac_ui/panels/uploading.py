@@ -27,8 +27,7 @@ def hold(key: str, uploads: list[Upload]) -> None:
     """Keep the files in the session, where they outlast a change of page."""
     st.session_state[f"{key}-files"] = uploads
     st.session_state[f"{key}-serial"] = st.session_state.get(f"{key}-serial", 0) + 1
-    for memory in (f"memory-{key}-table", f"memory-{key}-corpus"):
-        st.session_state.pop(memory, None)
+    state.forget(*(f"{key}-{step}" for step in ("table", "guess", "layout", "corpus")))
 
 
 def is_held(key: str) -> bool:
