@@ -13,6 +13,7 @@ from sklearn.model_selection import cross_val_score
 from sklearn.pipeline import FeatureUnion, make_pipeline
 
 from kosac_core import Corpus, KosacError, LexiconFeatures, SentimentAnalyzer, build_lexicon, evaluate
+from kosac_core.learning import building
 
 
 def noisy(sizes, seed):
@@ -33,7 +34,9 @@ def noisy(sizes, seed):
         {"anger": 500, "fear": 500, "joy": 500, "shame": 500},
     ],
 )
-def test_fitting_is_accurate_and_calibrated_whatever_the_labels(sizes):
+@pytest.mark.parametrize("block_chars", [10**7, 30_000])
+def test_fitting_is_accurate_and_calibrated_whatever_the_labels(sizes, block_chars, monkeypatch):
+    monkeypatch.setattr(building, "_BLOCK_CHARS", block_chars)
     result = evaluate(build_lexicon(noisy(sizes, 0), fit=True), noisy(dict.fromkeys(sizes, 400), 1))
     assert result.per_label()["recall"].min() > 0.65
     assert result.scores.probabilities.max(axis=1).mean() == pytest.approx(result.accuracy, abs=0.15)
@@ -50,6 +53,12 @@ def test_fitting_is_accurate_and_calibrated_whatever_the_labels(sizes):
 def test_a_tiny_corpus_can_be_fitted(rows):
     lexicon = build_lexicon(Corpus.from_texts(rows, rows.values()), fit=True)
     assert SentimentAnalyzer(lexicon).predict(rows) == list(rows.values())
+
+
+def test_a_label_with_fewer_texts_than_there_are_blocks_can_be_fitted(monkeypatch):
+    monkeypatch.setattr(building, "_BLOCK_CHARS", 3000)
+    lexicon = build_lexicon(noisy({"NEG": 300, "NEU": 1, "POS": 300}, 0), fit=True)
+    assert SentimentAnalyzer(lexicon).predict(["NEG w1", "POS w1"]) == ["NEG", "POS"]
 
 
 def test_a_label_seen_only_on_a_repeated_text_can_be_fitted():

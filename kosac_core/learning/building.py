@@ -15,6 +15,7 @@ from ..progress import Progress, quiet
 from .counting import count
 
 _LETTER_RUNS = {"ko": (1, 2, 3, 4), "en": (3, 4, 5)}
+_BLOCK_CHARS = 7_000_000  # a fit holds the matches of this much text at a time, in about 1 GB
 
 
 def check_labels(labels: Iterable[str]) -> None:
@@ -40,12 +41,14 @@ def learn(
     settings = settings.resolved(len(examples), language)
     progress(N_("Counting n-grams"), 0, 1)
     letters = _LETTER_RUNS[language] if settings.fit and settings.pos_tag == "all" else ()
-    lexicon = count(examples, settings.ngrams, settings.min_freq or 1, letters=letters).filtered(settings)
+    blocks = 1 + int(examples.tokens.characters.sum()) // _BLOCK_CHARS if settings.fit else 1
+    least = max(settings.min_freq or 1, blocks)  # rarer n-grams would fill the memory, and seldom be kept
+    lexicon = count(examples, settings.ngrams, least, letters=letters).filtered(settings)
     if not settings.fit or not len(lexicon):
         return lexicon
     from .fitting import fit
 
-    return fit(lexicon, examples, importance=importance, progress=progress)
+    return fit(lexicon, examples, blocks=blocks, importance=importance, progress=progress)
 
 
 def build_lexicon(

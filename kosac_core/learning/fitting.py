@@ -1,7 +1,10 @@
 """Learn a weight per entry: logistic regression on the scorer's own matches, scaled by Naive Bayes log-ratios."""
 
+from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import replace
+from copy import copy
+from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 from scipy import sparse
@@ -54,33 +57,69 @@ def _column_view(lexicon: Lexicon, design: sparse.csr_array, column: int) -> spa
     return design if column in (lexicon.poles or ()) else _with_data(design, np.abs(design.data))
 
 
+@dataclass(frozen=True)
+class _Block:
+    """Texts to learn from. `everything` is the number of texts in this block and the others."""
+
+    design: sparse.csr_array
+    y: np.ndarray
+    importance: np.ndarray
+    everything: int
+
+    def take(self, rows: np.ndarray) -> "_Block":
+        return _Block(self.design[rows], self.y[rows], self.importance[rows], self.everything - len(self.y) + len(rows))
+
+
+@dataclass(frozen=True)
+class _Model:
+    """One label against the rest. `uses` counts each entry against and for it; `slopes` apply to scaled factors."""
+
+    uses: Any = 0
+    slopes: np.ndarray | None = None
+    intercept: np.ndarray | None = None
+    weights: Any = 0
+
+
+def _uses(features: sparse.csr_array, target: np.ndarray) -> np.ndarray:
+    sides, signs = np.column_stack([~target, target]).astype(np.float32), _with_data(features, np.sign(features.data))
+    net = signs.T @ sides
+    np.abs(signs.data, out=signs.data)
+    seen = signs.T @ sides
+    return (seen + net) / 2 + (seen - net)[:, ::-1] / 2  # a negated match speaks for the other side
+
+
 def _train(
-    lexicon: Lexicon, design: sparse.csr_array, y: np.ndarray, importance: np.ndarray, rates: tuple[float, ...]
-) -> list[np.ndarray]:
-    """For each learning rate, a row of weights per entry and a last row for the bias; one label against the rest."""
+    lexicon: Lexicon, block: _Block, rates: Sequence[float], earlier: Sequence[_Model] = ()
+) -> list[list[_Model]]:
+    """For each learning rate, a model per label that goes on from the `earlier` one. Of two labels, one is enough."""
     width, freedom = len(lexicon.labels), _freedom(lexicon)
-    results = [np.zeros((len(lexicon) + 1, width)) for _ in rates]
+    results = [[_Model()] * width for _ in rates]
+    options = {"loss": "log_loss", "learning_rate": "constant", "average": True, "tol": None, "random_state": 0}
+    options |= {"alpha": 1 / max(block.everything, 2000), "max_iter": int(np.clip(400_000 // len(block.y), 5, 30))}
     for column in range(1 if width == 2 else 0, width):
-        features, target = _column_view(lexicon, design, column), y == column
-        sides = np.column_stack([~target, target]).astype(np.float32)
-        signs = np.sign(features.data)
-        seen, net = _with_data(features, np.abs(signs)).T @ sides, _with_data(features, signs).T @ sides
-        counts = (seen + net) / 2 + (seen - net)[:, ::-1] / 2  # a negated match speaks for the other side
-        totals = np.maximum(counts.sum(axis=0), 1)
-        counts = counts * (totals.mean() / totals) + 1
-        ratio = np.log(counts[:, 1] / counts[:, 0])
+        start = earlier[column] if earlier else _Model()
+        features, target = _column_view(lexicon, block.design, column), block.y == column
+        uses = start.uses + _uses(features, target)
+        totals = np.maximum(uses.sum(axis=0), 1)
+        smoothed = uses * (totals.mean() / totals) + 1
+        ratio = np.log(smoothed[:, 1] / smoothed[:, 0])
         scale = np.sqrt(np.abs(ratio)) * freedom
-        scaled = _with_data(features, features.data * scale.astype(np.float32)[features.indices])
-        balanced = _balanced(target.astype(int), importance)
-        options = {"loss": "log_loss", "alpha": 1 / max(len(y), 2000), "learning_rate": "constant", "average": True}
-        passes = int(np.clip(400_000 // len(y), 5, 30))
-        models = [SGDClassifier(**options, eta0=rate, max_iter=passes, tol=None, random_state=0) for rate in rates]
+        scaled = _with_data(features, scale.astype(np.float32)[features.indices])
+        scaled.data *= features.data
+        balanced = _balanced(target.astype(int), block.importance)
         with ThreadPoolExecutor(2) as pool:
-            jobs = [pool.submit(model.fit, scaled, target, sample_weight=balanced) for model in models]
+            fits = [SGDClassifier(**options, eta0=rate).fit for rate in rates]
+            jobs = [pool.submit(f, scaled, target, copy(start.slopes), copy(start.intercept), balanced) for f in fits]
         for result, job in zip(results, jobs, strict=True):
-            weights = job.result().coef_[0] * scale + NAIVE_BAYES_SHARE * ratio * freedom
-            result[:, column] = np.append(weights, job.result().intercept_)
+            slopes, intercept = job.result().coef_[0], job.result().intercept_
+            weights = np.append(slopes * scale + NAIVE_BAYES_SHARE * ratio * freedom, intercept)
+            result[column] = _Model(uses, slopes, intercept, weights)
     return results
+
+
+def _weights(models: Sequence[_Model]) -> np.ndarray:
+    """A column per label, with a row per entry and a last row for the bias."""
+    return np.column_stack(np.broadcast_arrays(*(model.weights for model in models)))
 
 
 def _balanced(y: np.ndarray, importance: np.ndarray) -> np.ndarray:
@@ -89,14 +128,11 @@ def _balanced(y: np.ndarray, importance: np.ndarray) -> np.ndarray:
     return importance * importance.sum() / (np.count_nonzero(totals) * totals[y])
 
 
-def _logits(lexicon: Lexicon, design: sparse.csr_array, weights: np.ndarray) -> np.ndarray:
-    columns = [_column_view(lexicon, design, n) @ weights[:-1, n] for n in range(len(lexicon.labels))]
-    return np.column_stack(columns) + weights[-1]
-
-
-def _calibrate(logits: np.ndarray, y: np.ndarray, importance: np.ndarray) -> tuple[float, np.ndarray]:
+def _calibrate(lexicon: Lexicon, held: _Block, weights: np.ndarray) -> tuple[float, np.ndarray]:
     """The validation loss, and the scale and shifts that minimise it, held near 1 and 0 when there is little data."""
-    weight = _balanced(y, importance) / importance.mean()
+    columns = [_column_view(lexicon, held.design, n) @ weights[:-1, n] for n in range(len(lexicon.labels))]
+    logits, y = np.column_stack(columns) + weights[-1], held.y
+    weight = _balanced(y, held.importance) / held.importance.mean()
 
     def loss(change: np.ndarray) -> float:
         right = softmax(logits * np.exp(change[0]) + change[1:])[np.arange(len(y)), y]
@@ -106,33 +142,55 @@ def _calibrate(logits: np.ndarray, y: np.ndarray, importance: np.ndarray) -> tup
     return best.fun, best.x
 
 
+def _deal(examples: Examples, blocks: int) -> list[np.ndarray]:
+    """The rows in random blocks. Identical texts stay together, and each block gets the first text of every label."""
+    firsts = np.unique(examples.y, return_index=True)[1]
+    return [np.union1d(np.flatnonzero(examples.hashes % blocks == number), firsts) for number in range(blocks)]
+
+
 def fit(
-    counted: Lexicon, examples: Examples, *, importance: np.ndarray | None = None, progress: Progress = quiet
+    counted: Lexicon,
+    examples: Examples,
+    *,
+    blocks: int = 1,
+    importance: np.ndarray | None = None,
+    progress: Progress = quiet,
 ) -> Lexicon:
-    """Choose the learning rate, the entries to keep and the calibration on a validation split; then fit on all."""
-    y = examples.y.astype(np.int64)
-    importance = np.ones(len(y)) if importance is None else importance
+    """Learn from block after block. In the last, a validation split chooses the learning rate and the calibration."""
+    y, shares = examples.y.astype(np.int64), np.ones(len(examples)) if importance is None else importance
+    *earlier, last = _deal(examples, blocks)
+    steps = iter(range(blocks + 3))
+
+    def step() -> None:
+        progress(N_("Fitting weights"), next(steps), blocks + 3)
+
+    def block(lexicon: Lexicon, rows: np.ndarray) -> _Block:
+        return _Block(_design(lexicon, examples.tokens.take(rows)), y[rows], shares[rows], len(y))
+
+    step()
     lexicon = replace(counted, damped=True, kind="fitted", known_keys=counted.keys)
-    progress(N_("Fitting weights"), 0, 4)
     if lexicon.poles:  # which negators fall silent depends on the words' weights, so fit those first
         rows = np.flatnonzero((lexicon.keys.sizes == 1) & ~lexicon.keys.letters)
         rough = np.zeros(lexicon.counts.shape)
         if len(rows):
             words = lexicon.take(rows)
-            rough[rows] = _train(words, _design(words, examples.tokens), y, importance, LEARNING_RATES[:1])[0][:-1]
+            rough[rows] = _weights(_train(words, block(words, last), LEARNING_RATES[:1])[0])[:-1]
         lexicon = replace(lexicon, weights=rough)
-    progress(N_("Fitting weights"), 1, 4)
-    design = _design(lexicon, examples.tokens)
-    progress(N_("Fitting weights"), 2, 4)
-    train, held = split_rows(examples.hashes, y, share=0.1 if len(y) > 20_000 else 0.2, seed=1)
-    trials = _train(lexicon, design[train], y[train], importance[train], LEARNING_RATES)
-    best, change = 0, np.zeros(1 + len(lexicon.labels))
+    models: list[_Model] = []
+    for rows in earlier:
+        step()
+        (models,) = _train(lexicon, block(lexicon, rows), LEARNING_RATES[-1:], models)
+    step()
+    final = block(lexicon, last)
+    step()
+    train, held = split_rows(examples.hashes[last], final.y, share=0.1 if len(last) > 20_000 else 0.2, seed=1)
+    rate, change = LEARNING_RATES[0], np.zeros(1 + len(lexicon.labels))
     if len(held):
-        outcomes = [_calibrate(_logits(lexicon, design[held], trial), y[held], importance[held]) for trial in trials]
-        best = int(np.argmin([loss for loss, _ in outcomes]))
-        change = outcomes[best][1]
-    progress(N_("Fitting weights"), 3, 4)
-    weights = _train(lexicon, design, y, importance, (LEARNING_RATES[best],))[0] * np.exp(change[0])
+        trials = _train(lexicon, final.take(train), LEARNING_RATES, models)
+        outcomes = [_calibrate(lexicon, final.take(held), _weights(trial)) for trial in trials]
+        rate, (_, change) = min(zip(LEARNING_RATES, outcomes, strict=True), key=lambda pair: pair[1][0])
+    step()
+    weights = _weights(_train(lexicon, final, [rate], models)[0]) * np.exp(change[0])
     fitted = replace(lexicon, weights=weights[:-1].astype(np.float16).astype(np.float32), bias=weights[-1] + change[1:])
     use = np.ptp(weights[:-1], axis=1) * np.sqrt(lexicon.freq)
     return fitted.take(np.sort(np.argsort(-use, kind="stable")[:MOST_ENTRIES]))
