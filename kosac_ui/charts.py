@@ -8,7 +8,6 @@ from typing import Any
 import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
-import streamlit as st
 
 from kosac_core.learning.tuning import show_setting
 from kosac_core.messages import N_
@@ -22,7 +21,14 @@ FIGURE_NAMES = {
     "accuracy_covered": N_("Accuracy on covered texts"),
     "balanced_accuracy": N_("Balanced accuracy"),
 }
-_LOG = {"type": "log", "dtick": "D2", "tickformat": ",d"}
+KNOB_NAMES = {
+    "ngrams": N_("Entry lengths (ngrams)"),
+    "min_freq": N_("Least uses (min_freq)"),
+    "max_value_threshold": N_("Least max.prop (max_value_threshold)"),
+    "pos_tag": N_("Parts of speech (pos_tag)"),
+}
+_LOG = {"type": "log", "dtick": "D2", "tickformat": "~s"}
+_WIDE_ONLY = 0.99  # page.css hides annotations of this opacity on a narrow screen
 _SYMBOLS = ["circle", "square", "diamond", "triangle-up"]
 
 
@@ -40,17 +46,6 @@ def figure(traces: Sequence[Any], x: str = "", y: str = "", *, height: int = 320
     return drawn.update_layout(
         height=height, margin={"l": 8, "r": 8, "t": 28, "b": 8}, legend=legend, dragmode=False
     ).update_layout(layout)
-
-
-def show(drawn: go.Figure, key: str, *, clickable: bool = False) -> list[Any] | None:
-    """Draw a figure. For a clickable one, returns the `customdata` of the chosen point."""
-    config = {"displayModeBar": drawn.layout.dragmode is not False, "displaylogo": False}
-    if not clickable:
-        st.plotly_chart(drawn, key=key, config=config)
-        return None
-    points = st.plotly_chart(drawn, key=key, config=config, on_select="rerun", selection_mode="points").selection.points
-    data = points[0].get("customdata") if points else None
-    return list(data.values()) if isinstance(data, dict) else data
 
 
 def _lines(x: Sequence[Any], table: pd.DataFrame, names: Sequence[str]) -> list[go.Scatter]:
@@ -75,7 +70,14 @@ def knob_chart(table: pd.DataFrame, knob: str) -> go.Figure:
     lines = _lines(
         [safe(show_setting(value)) for value in rows[knob]], rows, ["accuracy", "coverage", "accuracy_covered"]
     )
-    return figure(lines, knob, height=270, xaxis_type="category", yaxis_tickformat=".0%", hovermode="x unified")
+    return figure(
+        lines,
+        translate(KNOB_NAMES[knob]),
+        height=270,
+        xaxis_type="category",
+        yaxis_tickformat=".0%",
+        hovermode="x unified",
+    )
 
 
 def trade_off_chart(table: pd.DataFrame) -> go.Figure:
@@ -83,7 +85,7 @@ def trade_off_chart(table: pd.DataFrame) -> go.Figure:
     table = table.assign(name=names).sort_values("entries")
     best, others = table[table["best_trade_off"]], table[~table["best_trade_off"]]
     hover = "%{text}<br>%{x:,} · %{y:.1%}<extra></extra>"
-    everything = pd.concat([best, others])
+    everything = pd.concat([best[::-1], others])  # the most accurate is named first
     spots = np.column_stack([np.log10(everything["entries"].clip(1)), everything["accuracy"]])
     traces = [
         go.Scatter(x=rows["entries"], y=rows["accuracy"], text=rows["name"], hovertemplate=hover, **style)
@@ -106,7 +108,8 @@ def trade_off_chart(table: pd.DataFrame) -> go.Figure:
             ),
         )
     ]
-    labels = [{**label, "yshift": -12} for label in _spread_labels(spots, best["name"].tolist(), (560, 220))]
+    labels = _labels(spots, best["name"].tolist()[::-1], (560, 220))
+    labels = [{**label, "yshift": -12 if label["xanchor"] == "left" else 12} for label in labels]  # off the line
     return figure(
         traces,
         plain("Entries"),
@@ -129,35 +132,44 @@ def heat_map(table: pd.DataFrame, across: str, down: str) -> go.Figure:
     cells = go.Heatmap(
         x=x, y=y, z=table["accuracy"], texttemplate="%{z:.1%}", colorscale=scale, showscale=False, xgap=3, ygap=3
     )
-    return figure(
-        [cells.update(hoverinfo="skip")], across, down, height=340, xaxis_type="category", yaxis_type="category"
-    )
+    axes = translate(KNOB_NAMES[across]), translate(KNOB_NAMES[down])
+    return figure([cells.update(hoverinfo="skip")], *axes, height=340, xaxis_type="category", yaxis_type="category")
 
 
-def _spread_labels(spots: np.ndarray, names: list[str], size: tuple[int, int], most: int = 70) -> list[dict[str, Any]]:
-    """Annotations for as many points as fit without overlap in a plot of this many pixels, the first ones first.
-
-    Points past the end of `names` only set the scale.
-    """
-    if not len(spots):
-        return []
-    pixels = (spots - spots.min(axis=0)) / np.maximum(np.ptp(spots, axis=0), 1e-9) * size
+def _room(spots: np.ndarray, names: list[str], size: tuple[int, int], sides: dict[int, str]) -> dict[int, str]:
+    """`sides`, and the free side of each further point whose name fits in a plot of this many pixels."""
+    pixels = ((spots - spots.min(axis=0)) / np.maximum(np.ptp(spots, axis=0), 1e-9) * size).tolist()
     boxes: list[tuple[float, float, float]] = []
-    placed = []
-    for spot, (x, y), name in zip(spots.tolist(), pixels.tolist(), names, strict=False):
-        width = 12 + sum(13 if letter > "\u1000" else 7 for letter in name)
+    placed: dict[int, str] = {}
+    for number in dict.fromkeys([*sides, *range(len(names))]):
+        (x, y), width = pixels[number], 12 + sum(13 if letter > "\u1000" else 7 for letter in names[number])
         for left, anchor in ((x, "left"), (x - width, "right")):
             clear = all(abs(y - top) > 18 or left > end or left + width < start for start, end, top in boxes)
-            if clear and left >= 0 and left + width <= size[0]:
+            if clear and left >= 0 and left + width <= size[0] and sides.get(number, anchor) == anchor:
                 boxes.append((left, left + width, y))
-                shift = 4 if anchor == "left" else -4
-                placed.append(
-                    {"x": spot[0], "y": spot[1], "text": name, "xanchor": anchor, "xshift": shift, "showarrow": False}
-                )
+                placed[number] = anchor
                 break
-        if len(placed) == most:
+        if len(placed) >= size[0] // 12:
             break
     return placed
+
+
+def _labels(spots: np.ndarray, names: list[str], size: tuple[int, int]) -> list[dict[str, Any]]:
+    """Annotations that do not overlap, the first points first. Points past the end of `names` only set the scale."""
+    if not len(spots):
+        return []
+    narrow = _room(spots, names, (250, size[1]), {})
+    return [
+        {
+            **dict(zip("xy", spots[number].tolist(), strict=True)),
+            "text": names[number],
+            "xanchor": anchor,
+            "xshift": 4 if anchor == "left" else -4,
+            "showarrow": False,
+            "opacity": 1 if number in narrow else _WIDE_ONLY,
+        }
+        for number, anchor in _room(spots, names, size, narrow).items()
+    ]
 
 
 def term_map(points: pd.DataFrame, labels: Sequence[str], polar: bool) -> go.Figure:
@@ -176,7 +188,7 @@ def term_map(points: pd.DataFrame, labels: Sequence[str], polar: bool) -> go.Fig
         for label, rows in points.groupby("label")
     ]
     spots = np.column_stack([np.log10(points["x"]), points["lean"]])
-    names = _spread_labels(spots, points["name"].tolist(), (820, 440))
+    names = _labels(spots, points["name"].tolist(), (820, 440))
     y = plain("Polarity, from NEG (−1) to POS (+1)") if polar else "max.prop"
     return figure(traces, plain("Times seen"), y, height=600, xaxis=_LOG, annotations=names, dragmode="zoom")
 

@@ -12,6 +12,7 @@ from kosac_core.messages import KosacError, Message
 
 from . import state
 from .language import LANGUAGES, _, language, plain, say, switch_language
+from .parts import draw
 
 _WEB = Path(__file__).parent / "web"
 _STYLE = (_WEB / "page.css").read_text(encoding="utf-8")
@@ -44,6 +45,7 @@ def run(pages: Sequence[Any]) -> None:
     st.set_page_config(page_title=f"{page.title} · KOSAC Explorer")
     st.logo(str(_WEB / "logo.svg"))
     st.html(_style())
+    draw("language", "spoken", code=language())  # for screen readers, and so that no translation is offered
     if st.session_state.get("page") != page.url_path:
         st.session_state["page"] = page.url_path
         st.session_state.pop("open-entry", None)
@@ -78,6 +80,7 @@ def sections(key: str, titles: dict[str, str]) -> str:
         format_func=titles.__getitem__,
         key=f"sections-{key}-{language()}-{len(ids)}",
         label_visibility="collapsed",
+        wrap=True,
     )
     st.session_state[f"section-{key}"] = chosen
     return chosen or ids[0]

@@ -1,4 +1,4 @@
-"""The one custom component, which draws the editor, highlights, entry tables, the matrix and the verdict."""
+"""What the pages draw with: charts, and one custom component for the editor, highlights, tables and verdicts."""
 
 from collections.abc import Callable, Collection, Mapping, Sequence
 from functools import cache
@@ -8,6 +8,8 @@ from typing import Any
 import pandas as pd
 import streamlit as st
 from streamlit.runtime import Runtime
+
+from kosac_core.scoring.explaining import Analysis
 
 from .language import plain
 from .palette import MUTED, colour, marked, positive_first
@@ -33,6 +35,20 @@ def draw(part: str, key: str, **data: Any) -> dict[str, Any]:
     if isinstance(picked.get("entry"), str):
         open_entry(picked["entry"])
     return picked
+
+
+def chart(drawn: Any, key: str, *, clickable: bool = False) -> list[Any] | None:
+    """Draw a Plotly figure. After a click it returns the point's `customdata`, and the caller must rerun the page."""
+    tools = {"displayModeBar": drawn.layout.dragmode is not False, "modeBarButtons": [["zoom2d", "resetScale2d"]]}
+    options: dict[str, Any] = {"config": {**tools, "displaylogo": False}}
+    if not clickable:
+        st.plotly_chart(drawn, key=key, **options)
+        return None
+    clicks = st.session_state.get("chart-clicks", 0)  # a new key clears the selection, so a point can be clicked again
+    shown = st.plotly_chart(drawn, key=f"{key}-{clicks}", on_select="rerun", selection_mode="points", **options)
+    data = next((point.get("customdata") for point in shown.selection.points), None)
+    st.session_state["chart-clicks"] = clicks + bool(data)
+    return list(data.values()) if isinstance(data, dict) else data
 
 
 def open_entry(entry: str) -> None:
@@ -94,6 +110,21 @@ def count_columns(labels: Sequence[str]) -> list[Column]:
 def chance(share: float) -> str:
     """A probability, never rounded to a certainty."""
     return "> 99.9%" if share > 0.999 else "< 0.1%" if share < 0.001 else f"{share:.1%}"
+
+
+def verdict_title(label: str, labels: Sequence[str] = ()) -> str:
+    words = {"POS": plain("Positive"), "NEG": plain("Negative"), "NEU": plain("Neutral")}
+    return f"{marked(label, labels)[0]} {words.get(label, label)}"
+
+
+def verdict_of(key: str, analysis: Analysis, detail: str) -> None:
+    if analysis.matches:
+        title = verdict_title(analysis.label, list(analysis.probabilities)) if analysis.label else None
+        verdict(key, analysis.label, title or plain("Evenly balanced"), detail, analysis.probabilities)
+    elif analysis.text.strip():
+        verdict(key, None, plain("No evidence"), plain("No entry of this lexicon is in the text."), {})
+    else:
+        verdict(key, None, plain("No evidence"), plain("Type a review to see its verdict."), {})
 
 
 def verdict(key: str, label: str | None, title: str, detail: str, shares: Mapping[str, float]) -> None:

@@ -51,13 +51,11 @@ def titles(names: Sequence[str]) -> Any:
 
 def pick(shelf: Shelf, label: str, *, key: str = "", width: Any = 300) -> str:
     """A select box on the current lexicon or corpus."""
-    key, names = worded(f"pick-{shelf}{key}"), state.choices(shelf)
-    st.session_state[key] = state.current(shelf)
-
-    def chosen() -> None:
-        state.choose(shelf, st.session_state[key])
-
-    return st.selectbox(label, names, format_func=titles(names), key=key, on_change=chosen, width=width)
+    names, shown = (
+        state.choices(shelf),
+        state.mirror(state.PARAMETERS[shelf], state.current(shelf), worded(f"pick-{shelf}{key}")),
+    )
+    return st.selectbox(label, names, format_func=titles(names), width=width, **shown)
 
 
 def at_hand(names: Sequence[str], *, key: str = "") -> bool:
@@ -106,30 +104,13 @@ def open_corpus(name: str) -> Corpus:
 
 def scoring() -> str:
     names = {"multiscale": _("Multi-scale"), "greedy": _("Greedy")}
-    key = worded("scoring")
-    st.session_state[key] = st.session_state.get("scoring", "multiscale")
-    st.segmented_control(
-        _("Matching"),
-        list(names),
-        format_func=names.__getitem__,
-        required=True,
-        key=key,
-        on_change=lambda: st.session_state.update(scoring=st.session_state[key]),
-        help=_(
-            "Multi-scale adds up every overlapping match. Greedy takes only the longest, left to right, with no rules."
-        ),
-    )
-    return st.session_state[key]
+    tip = _("Multi-scale adds up every overlapping match. Greedy takes only the longest, left to right, with no rules.")
+    shown = state.mirror("scoring", state.scoring(), worded("scoring"))
+    st.segmented_control(_("Matching"), list(names), format_func=names.__getitem__, required=True, help=tip, **shown)
+    return state.scoring()
 
 
 def threshold_slider() -> float:
-    st.session_state["threshold-slider"] = state.threshold()
-    return st.slider(
-        _("Threshold"),
-        -0.99,
-        0.99,
-        step=0.01,
-        key="threshold-slider",
-        on_change=lambda: st.session_state.update(threshold=st.session_state["threshold-slider"]),
-        help=_("A text is POS when its polarity score is above this. It holds on Analyze, Evaluate and Score a file."),
-    )
+    tip = _("A text is POS when its polarity score is above this. It holds on Analyze, Evaluate and Score a file.")
+    shown = state.mirror("threshold", state.threshold(), "threshold-slider")
+    return st.slider(_("Threshold"), -0.99, 0.99, step=0.01, help=tip, **shown)

@@ -54,10 +54,23 @@ def keep_in_address() -> None:
             st.query_params[key] = value
 
 
+def mirror(name: str, value: Any, key: str) -> dict[str, Any]:
+    """The options for a widget that shows `value`, and reports a change as the session's `name`.
+
+    Unlike the widget's own value, that one is shared by widgets on other pages and in the other language.
+    """
+    st.session_state[key] = value
+    return {"key": key, "on_change": lambda: st.session_state.update({name: st.session_state[key]})}
+
+
 def set_text(text: str) -> None:
     """Replace what is in Analyze's editor."""
     st.session_state["text"] = text
     st.session_state["text-revision"] = st.session_state.get("text-revision", 0) + 1
+
+
+def scoring() -> str:
+    return st.session_state.get("scoring", "multiscale")
 
 
 def threshold() -> float:

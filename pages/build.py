@@ -2,10 +2,11 @@
 
 import streamlit as st
 
+from kosac_core.orders import Order
 from kosac_ui import pickers, state
 from kosac_ui.frame import explained, heading
 from kosac_ui.language import _
-from kosac_ui.panels import building, uploading
+from kosac_ui.panels import building, knobs, uploading
 
 heading(_("Build"), _("Learn a lexicon from reviews that have labels or ratings."))
 with st.container():
@@ -26,7 +27,7 @@ if corpus is None:
     st.stop()
 
 st.header(_("2. Settings"), anchor=False)
-settings, quick = building.settings_form(corpus)
+settings, quick = knobs.settings_form(corpus)
 name, replace, keep = building.name_form(corpus)
 with st.container(horizontal=True):
     build = st.button(_("Build lexicon"), type="primary", icon=":material/construction:", disabled=busy)
@@ -37,11 +38,12 @@ if build or save:
             state.choose("corpora", state.workspace().keep_corpus(corpus.name, corpus))
         if build:
             saved = state.workspace().corpus(state.current("corpora"))
-            building.start_build(saved, settings, name, quick=quick, replace=replace, keep=keep)
+            building.start_build(Order(state.workspace(), saved, settings, name, quick, replace, keep))
         uploading.hold("corpus", [])
         st.rerun()
 st.page_link(
     "pages/library.py",
     label=_("Already have a lexicon file? Import it in the Library."),
+    icon=":material/upload_file:",
     query_params={"library": "import"},
 )

@@ -4,10 +4,11 @@ import streamlit as st
 
 from kosac_core.messages import Message
 from kosac_ui import pickers
+from kosac_ui.downloads import offer
 from kosac_ui.frame import explained, heading, notes, sections
 from kosac_ui.language import _
 from kosac_ui.panels import edits, mistakes
-from kosac_ui.panels.figures import file_name, headline
+from kosac_ui.panels.figures import headline
 from kosac_ui.report import report_html
 
 beside = heading(_("Evaluate"), _("Measure a lexicon, read its mistakes, and mend them."))
@@ -39,15 +40,8 @@ with st.container(horizontal=True, horizontal_alignment="distribute"):
     with st.container(horizontal=True, width="content"):
         with st.popover(_("Scoring"), icon=":material/settings:"):
             pickers.scoring()
-        report = report_html(name, lexicon, corpus, evaluation)
-        st.download_button(
-            _("Report"),
-            report,
-            file_name(name, ".html"),
-            icon=":material/download:",
-            on_click="ignore",
-            help=_("One HTML file with the corpus, settings, figures, charts and top entries."),
-        )
+        tip = _("One HTML file with the corpus, settings, figures, charts and top entries.")
+        offer(_("Report"), report_html(name, lexicon, corpus, evaluation), name, ".html", help=tip)
 if section == "mistakes":
     mistakes.confusion(evaluation)
 elif section == "blame":

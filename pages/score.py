@@ -24,7 +24,6 @@ if uploading.is_held("score"):
         table = uploading.held_table("score")
         guess = uploading.first_guess(table, "score", labelled=False)
         column = uploading.column_select(_("Text column"), table, guess.text_column, "score", "text") or ""
-    st.caption(_("Scoring the column {column} of {name}.", column=column, name=table.name))
     if not column or not uploading.confirmed(guess.questions, "score"):
         st.stop()
 elif job and "score-files" not in st.session_state:  # after a reload the job still has the file
@@ -41,6 +40,7 @@ else:
         st.rerun()
     st.stop()
 
+st.caption(_("Scoring the column {column} of {name}.", column=column, name=table.name))
 cache_dir = state.workspace().cache_dir
 
 

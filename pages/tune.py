@@ -20,7 +20,7 @@ section = sections(
         "best": _("Find the best settings"),
     },
 )
-with st.container(horizontal=True, vertical_alignment="bottom"):
+with st.container(horizontal=True, vertical_alignment="bottom", key="trial"):
     others = [other for other in state.choices("corpora") if other != name]
     titles, split = pickers.titles(others), plain("A held-out fifth of the corpus")
     tip = _("To test on a file of your own, upload it on Build and choose Only save the corpus.")

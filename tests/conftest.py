@@ -31,3 +31,28 @@ def home(tmp_path_factory):
 def shared():
     need((SHARED / "nsmc").is_dir(), "the public data is not in ../shared/data or KOSAC_DATA")
     return SHARED
+
+
+@pytest.fixture(scope="module")
+def browser():
+    from driving import chromium
+
+    with chromium() as opened:
+        yield opened
+
+
+@pytest.fixture(scope="module")
+def server(browser, tmp_path_factory):
+    """Its visitors each start with an empty workspace."""
+    from driving import COMMAND, Server
+
+    with Server(tmp_path_factory.mktemp("server"), [*COMMAND, "--no-browser", "--shared", "--port"]) as started:
+        yield started
+
+
+@pytest.fixture
+def user(browser, server):
+    from driving import User
+
+    with User(browser, server) as visitor:
+        yield visitor

@@ -92,9 +92,9 @@ def chromium():
 class User:
     """One browser profile. Leaving it fails on any request off this computer, script error or server traceback."""
 
-    def __init__(self, browser, server, locale="en-US"):
+    def __init__(self, browser, server, locale="en-US", width=1366):
         self.server, self.problems, self.gathers_statistics = server, [], None
-        self.context = browser.new_context(viewport={"width": 1366, "height": 1400}, locale=locale)
+        self.context = browser.new_context(viewport={"width": width, "height": 1400}, locale=locale)
         self.context.set_default_timeout(PATIENCE * 1000)
         self.context.route(re.compile(r"^https?://(?!127\.0\.0\.1[:/])"), self._refuse)
         self.page = self.context.new_page()
@@ -235,19 +235,28 @@ class User:
         self.click("Build lexicon")
         self.see(f"{name} is ready")
 
-    def click_cell(self, row, x):
-        """In the last data grid, which is a canvas with 35 pixels to a row. A negative `x` counts from the right."""
+    def tab_to(self, control, key=None):
+        """Press Tab until the control has the focus, and then the key."""
+        control.wait_for()
+        for _ in range(80):
+            if control.evaluate("node => node.matches(':focus')"):
+                if key:
+                    self.page.keyboard.press(key)
+                    self.settle()
+                return
+            self.page.keyboard.press("Tab")
+        raise AssertionError(f"Tab never reaches {control}.")
+
+    def type_in_cell(self, value, row):
+        """In the last column of the last data grid, which is a canvas with 35 pixels to a row."""
         grid = self.page.get_by_test_id("stDataFrame").filter(visible=True).last
         grid.locator("canvas").first.wait_for()
         grid.scroll_into_view_if_needed()
         self.settle()
-        spot = {"x": x % grid.bounding_box()["width"], "y": 35 * (row + 1.5)}
+        spot = {"x": grid.bounding_box()["width"] - 35, "y": 35 * (row + 1.5)}
         grid.hover(position=spot)
         self.settle()
         grid.click(position=spot, delay=50)
-
-    def type_in_cell(self, value, row):
-        self.click_cell(row, -35)
         self.settle()
         self.page.keyboard.press("Enter")
         box = self.page.locator(".gdg-input")

@@ -8,7 +8,7 @@ import zipfile
 import pandas as pd
 import pytest
 from conftest import ROOT
-from driving import COMMAND, Server, User, chromium
+from driving import COMMAND, Server, User
 from playwright.sync_api import expect
 
 from kosac_core import load_lexicon
@@ -19,24 +19,6 @@ pytestmark = pytest.mark.slow
 SAMPLE = pd.read_csv(ROOT / "data" / "sample-ko.tsv", sep="\t", dtype="str")
 REVIEWS = SAMPLE[["text", "label"]].to_csv(index=False)
 PAGES = ["Analyze", "Browse", "Build", "Tune", "Evaluate", "Score a file", "Library"]
-
-
-@pytest.fixture(scope="module")
-def browser():
-    with chromium() as opened:
-        yield opened
-
-
-@pytest.fixture(scope="module")
-def server(browser, tmp_path_factory):
-    with Server(tmp_path_factory.mktemp("server"), [*COMMAND, "--no-browser", "--shared", "--port"]) as started:
-        yield started
-
-
-@pytest.fixture
-def user(browser, server):
-    with User(browser, server) as visitor:
-        yield visitor
 
 
 def editor(user):
@@ -236,7 +218,7 @@ def test_tune(user):
     user.see("What it shows")
     first = pd.read_csv(user.download("Download table")).iloc[0]
     assert (first["knob"], first["setting"]) == ("ngrams", "1")
-    user.click_cell(row=0, x=40)
+    user.click("Build: ngrams = 1")
     user.at("Build")
     user.see("is ready")
     assert load_lexicon(user.download("Download lexicon")).lengths == [1]
@@ -451,12 +433,12 @@ def test_choices_outlast_a_change_of_language(user):
     user.go("Build")
     user.upload("sample.csv", SAMPLE.to_csv(index=False))
     user.choose("Label column", "topic")
-    user.choose("Tags", "All")
+    user.choose("Parts of speech (pos_tag)", "All")
     user.click("한국어")
     user.see("쇼핑 → 쇼핑")
     user.click("English")
     user.chosen("Label column", "topic")
-    user.chosen("Tags", "All")
+    user.chosen("Parts of speech (pos_tag)", "All")
 
     user.go("Browse")
     user.choose("Rank by", "G²")

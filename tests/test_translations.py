@@ -17,6 +17,8 @@ import pytest
 from babel.messages.extract import extract_from_file
 from babel.messages.pofile import read_po
 
+from kosac_core.messages import Message
+
 ROOT = Path(__file__).parents[1]
 MARKERS = ("_", "plain", "N_", "Message", "KosacError")
 SOURCES = [
@@ -95,3 +97,8 @@ def test_translations_are_sound_markdown(korean):
 def test_no_template_is_an_f_string(templates):
     built = [place for place, node in templates if any(isinstance(part, ast.JoinedStr) for part in ast.walk(node))]
     refuse("An f-string cannot be looked up. Pass a literal template, with its values as keywords:", built)
+
+
+def test_a_count_of_one_takes_the_singular():
+    said = [str(Message("{a:,} entries, {b} smaller matches, {a:,} rows", a=a, b=b)) for a, b in ((1, 1), (1001, 0))]
+    assert said == ["1 entry, 1 smaller match, 1 row", "1,001 entries, 0 smaller matches, 1,001 rows"]

@@ -149,11 +149,11 @@ def score_table(
     progress(N_("Scoring"), 0, 1)
     notes = list(table.notes)
     if empty := int((texts == "").sum() - overlong.sum()):
-        notes.append(Message("{rows:,} rows have no text, and get no verdict.", rows=empty))
+        notes.append(Message("Rows with no text, and so no verdict: {rows:,}.", rows=empty))
     if overlong.any():
         notes.append(
             Message(
-                "{rows:,} texts are over {limit:,} characters, and get no verdict.",
+                "Texts over {limit:,} characters, which get no verdict: {rows:,}.",
                 rows=overlong.sum(),
                 limit=limits.TEXT_CHARS,
             )

@@ -10,12 +10,13 @@ from ..corpus import Corpus
 from ..disk import BUNDLED
 from ..lexicon.model import Lexicon
 from ..lexicon.settings import Settings
+from ..messages import N_
 from ..progress import Progress, quiet
 from ..reading import read_corpus
 from ..storage.catalogue import named_corpus
 from .building import learn
 
-CREDIT = (
+CREDIT = N_(
     "Learned by KOSAC Explorer from the Naver sentiment movie corpus (CC0), Naver shopping reviews (public domain), "
     "KoBEST SentiNeg (SK Telecom, CC BY-SA 4.0) and model-written sentences. Licence: CC BY-SA 4.0."
 )

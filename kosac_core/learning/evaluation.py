@@ -136,15 +136,13 @@ def assess(scorer: Scorer, examples: Examples, *, threshold: float = 0.0, skippe
             ours=", ".join(lexicon.labels),
         )
     if not usable.all():
-        notes.append(
-            Message("{rows:,} texts have a label that the lexicon lacks, and are left out.", rows=(~usable).sum())
-        )
+        notes.append(Message("Left out: {rows:,} texts with a label that the lexicon lacks.", rows=(~usable).sum()))
     seen = seen_rows(lexicon, examples) & usable
     held_out = None if lexicon.seen is None else bool((usable & ~seen).any())
     if held_out is False:
         notes.append(Message("The lexicon was built from these very texts, so these figures flatter it."))
     elif seen.any():
-        notes.append(Message("{rows:,} texts that the lexicon was built from are left out.", rows=seen.sum()))
+        notes.append(Message("Left out: {rows:,} texts that the lexicon was built from.", rows=seen.sum()))
         usable &= ~seen
     elif held_out is None and lexicon.kind == "counted" and not lexicon.raw:
         notes.append(

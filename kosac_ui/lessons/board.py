@@ -8,7 +8,7 @@ import plotly.graph_objects as go
 import streamlit as st
 
 from kosac_core.analysis.cache import Examples
-from kosac_core.corpus import NEG, NEU, POS, Corpus
+from kosac_core.corpus import NEG, POS, Corpus
 from kosac_core.jobs import Job
 from kosac_core.lessons.material import sample, sampling_notes, signed_words
 from kosac_core.lessons.summing import RunningSum
@@ -22,23 +22,15 @@ from kosac_core.text import guess_language
 from .. import charts, parts, pickers, state, waiting
 from ..frame import notes
 from ..language import LANGUAGES, _, language, plain
-from ..palette import MUTED, colour, marked
+from ..palette import MUTED, colour
 
 T = TypeVar("T")
 LEXICONS = {"en": ("english", "afinn", "vader"), "ko": ("reviews", "knu", "polarity")}
 _SENTENCE_CHARS = 200
-_LARGE_TYPE = """<style>
-.st-key-lesson [data-testid="stMarkdown"] [data-testid="stMarkdownContainer"] { font-size: 1.15rem; }
-.st-key-lesson [data-testid="stAlert"] p { font-size: 1.1rem; }
-.st-key-lesson [data-testid="stCaptionContainer"] { font-size: 0.95rem; }
-.st-key-lesson [data-testid="stTextInput"] input { font-size: 1.25rem; }
-.st-key-lesson [data-testid="stBidiComponentIsolated"] { zoom: 1.12; }
-</style>"""
 
 
 def projected() -> Any:
     """A container whose type can be read from the back of a room."""
-    st.html(_LARGE_TYPE)
     return st.container(key="lesson")
 
 
@@ -47,16 +39,10 @@ def example_language() -> str:
     wish = st.session_state.get("examples") or st.query_params.get("examples")
     if wish in LANGUAGES:
         st.session_state["examples"] = st.query_params["examples"] = wish
-    st.session_state["examples-switch"] = wish if wish in LANGUAGES else language()
-    st.segmented_control(
-        _("Examples in"),
-        list(LANGUAGES),
-        format_func=LANGUAGES.__getitem__,
-        required=True,
-        key="examples-switch",
-        on_change=lambda: st.session_state.update(examples=st.session_state["examples-switch"]),
-    )
-    return st.session_state["examples-switch"]
+    code = wish if wish in LANGUAGES else language()
+    shown = state.mirror("examples", code, "examples-switch")
+    st.segmented_control(_("Examples in"), list(LANGUAGES), format_func=LANGUAGES.__getitem__, required=True, **shown)
+    return code
 
 
 def sentence(key: str, example: str, code: str) -> str:
@@ -74,13 +60,9 @@ def question(words: str) -> None:
 
 def _choice(label: str, key: str, names: Sequence[str], default: str) -> str:
     """A select box that keeps its choice from lesson to lesson, and when the interface changes language."""
-    widget, kept = f"{key}-{language()}", st.session_state.get(key)
-    st.session_state[widget] = kept if kept in names else default
-
-    def chosen() -> None:
-        st.session_state[key] = st.session_state[widget]
-
-    return st.selectbox(label, names, format_func=pickers.titles(names), key=widget, on_change=chosen, width=310)
+    kept = st.session_state.get(key)
+    shown = state.mirror(key, kept if kept in names else default, f"{key}-{language()}")
+    return st.selectbox(label, names, format_func=pickers.titles(names), width=310, **shown)
 
 
 def corpus_choice(row: Any, code: str) -> Corpus:
@@ -124,16 +106,11 @@ def words_choice(row: Any, code: str) -> Lexicon:
 
 def chart(drawn: go.Figure, key: str) -> None:
     axis = {"tickfont_size": 15, "title_font_size": 15}
-    charts.show(drawn.update_layout(legend_font_size=15).update_xaxes(**axis).update_yaxes(**axis), key)
+    parts.chart(drawn.update_layout(legend_font_size=15).update_xaxes(**axis).update_yaxes(**axis), key)
 
 
 def signed(value: float) -> str:
     return f"{round(value, 2):+g}".replace("-", "−") if round(value, 2) else "0"
-
-
-def verdict_title(label: str) -> str:
-    names = {POS: plain("Positive"), NEG: plain("Negative"), NEU: plain("Neutral")}
-    return f"{marked(label)[0]} {names[label]}"
 
 
 def running_sum(key: str, result: RunningSum, *, height: int = 280) -> None:
@@ -141,7 +118,7 @@ def running_sum(key: str, result: RunningSum, *, height: int = 280) -> None:
     detail = plain("The sum is {total}.", total=signed(result.total))
     if not result.matches:
         detail = plain("No word of the sentence is in the lexicon, so the sum is 0.")
-    parts.verdict(f"{key}-verdict", result.label, verdict_title(result.label), detail, {})
+    parts.verdict(f"{key}-verdict", result.label, parts.verdict_title(result.label), detail, {})
     steps = result.steps
     places, totals = list(range(len(steps))), [step.total for step in steps]
     moves = go.Bar(
@@ -173,7 +150,11 @@ def running_sum(key: str, result: RunningSum, *, height: int = 280) -> None:
         xaxis={"tickvals": places, "ticktext": ticks, "range": [-0.5, len(steps) - 0.5]},
         yaxis={"range": [min([-1, *totals]) - 0.4, max([1, *totals]) + 0.4], "zerolinecolor": MUTED, "nticks": 6},
     )
-    chart(drawn, f"{key}-chart")
+    with st.container(key=f"wide-{key}"):
+        chart(drawn, f"{key}-chart")
+    with st.container(key=f"narrow-{key}"):  # a phone has no room for a word under each step
+        rows = [(step.word, signed(step.score), signed(step.total)) for step in steps]
+        table(f"{key}-steps", [plain("Word"), plain("Score"), plain("Sum so far")], rows)
 
 
 def table(key: str, columns: Sequence[str], rows: Sequence[Sequence[str]], **options: Any) -> None:

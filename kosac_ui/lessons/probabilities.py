@@ -7,7 +7,6 @@ import streamlit as st
 from kosac_core.analysis.spelling import reading
 from kosac_core.corpus import NEG, POS
 from kosac_core.lessons import probabilities as lesson
-from kosac_core.scoring.explaining import Analysis
 
 from .. import charts, parts
 from ..frame import sections
@@ -30,14 +29,6 @@ def show(code: str) -> None:
     {"steps": _steps, "matching": _matching, "skew": _skew}[section](text, code)
 
 
-def _verdict(key: str, analysis: Analysis, detail: str) -> None:
-    if not analysis.matches:
-        parts.verdict(key, None, plain("No evidence"), plain("No entry of this lexicon is in the text."), {})
-        return
-    title = board.verdict_title(analysis.label) if analysis.label else plain("Evenly balanced")
-    parts.verdict(key, analysis.label, title, detail, analysis.probabilities)
-
-
 def _steps(text: str, code: str) -> None:
     lexicon = lesson.counted(code)
     work, poles = lesson.work_through(lexicon, text), [lexicon.labels.index(label) for label in (POS, NEG)]
@@ -58,7 +49,7 @@ def _steps(text: str, code: str) -> None:
     left, right = st.columns([3, 2], gap="large")
     explanation = right.container()
     with left:
-        _verdict("worked", work.analysis, plain("The softmax of the two sums below"))
+        parts.verdict_of("worked", work.analysis, plain("The softmax of the two sums below"))
         if rows:
             rows.append({"name": plain("Sum"), "cells": ["", "", "", pair(totals, ".2f")], "total": True})
             columns = [plain("Entry"), plain("Counts"), "max.prop", plain("Smoothed"), plain("Logarithm")]
@@ -96,7 +87,7 @@ def _matching(text: str, code: str) -> None:
         ]
         rows.append({"name": plain("Sum"), "cells": [board.signed(analysis.margin)], "total": True})
         with column:
-            _verdict(way, analysis, ways[way])
+            parts.verdict_of(way, analysis, ways[way])
             parts.draw("table", f"{way}-matches", columns=[plain("Entry"), plain("Log-odds of POS")], rows=rows)
     board.question(_("Which words does multi-scale count more than once? Find a sentence on which the two disagree."))
 
@@ -110,7 +101,7 @@ def _skew(text: str, code: str) -> None:
         )
         for name, title in names.items():
             lexicon = lesson.counted(code, share, corrected=name == "corrected")
-            _verdict(name, lesson.work_through(lexicon, text, "multiscale").analysis, title)
+            parts.verdict_of(name, lesson.work_through(lexicon, text, "multiscale").analysis, title)
     curve = lesson.skew_curve(code)
     lines = [
         go.Scatter(x=curve.index, y=curve[name], name=title, line={"color": tint, "dash": dash, "width": 3})

@@ -3,6 +3,7 @@
 import streamlit as st
 
 from kosac_core.analysis.spelling import reading
+from kosac_core.analysis.tokens import Tokens
 from kosac_core.messages import N_
 from kosac_core.scoring.explaining import Analysis, Match, explain
 from kosac_core.scoring.scorer import Scorer, prepare, tally
@@ -57,22 +58,26 @@ def live_analysis(scorer: Scorer) -> None:
             if analysis.matches:
                 contributions("contributions", lexicon, analysis, words)
                 st.caption(_("The sum is the log-odds: 0 is even, ±2 is about 88% sure, ±5 is over 99%."))
-        details = st.expander(
-            _("All {count:,} matches and the word tally", count=len(analysis.matches)), key="details", on_change="rerun"
-        )
-        if details.open:
-            with details:
-                counts = dict(zip(lexicon.labels, tally(lexicon, tokens)[0], strict=True))
-                listed = " · ".join(
-                    f"{md(marked(name, lexicon.labels))} **{counts[name]}**" for name in positive_first(lexicon.labels)
-                )
-                st.markdown(_("Word tally, of the longest matches by their commonest label:") + f" {listed}")
-                _all_matches(scorer, analysis)
-        if lexicon.language == "ko":
-            features = st.expander(_("KOSAC's six features"), key="features", on_change="rerun")
-            if features.open:
-                with features:
-                    six_features(text)
+        with st.container(key="more"):
+            _more(scorer, analysis, tokens)
+
+
+def _more(scorer: Scorer, analysis: Analysis, tokens: Tokens) -> None:
+    """What is worked out only when it is unfolded."""
+    lexicon, title = scorer.lexicon, _("All {count:,} matches and the word tally", count=len(analysis.matches))
+    if (details := st.expander(title, key="details", on_change="rerun")).open:
+        with details:
+            counts = dict(zip(lexicon.labels, tally(lexicon, tokens)[0], strict=True))
+            listed = " · ".join(
+                f"{md(marked(name, lexicon.labels))} **{counts[name]}**" for name in positive_first(lexicon.labels)
+            )
+            st.markdown(_("Word tally, of the longest matches by their commonest label:") + f" {listed}")
+            _all_matches(scorer, analysis)
+    if lexicon.language == "ko":
+        features = st.expander(_("KOSAC's six features"), key="features", on_change="rerun")
+        if features.open:
+            with features:
+                six_features(analysis.text)
 
 
 def _lit_text(scorer: Scorer, analysis: Analysis, words: list[Stretch]) -> None:
@@ -103,27 +108,10 @@ def _lit_text(scorer: Scorer, analysis: Analysis, words: list[Stretch]) -> None:
 
 
 def _verdict(scorer: Scorer, analysis: Analysis) -> None:
-    lexicon, label = scorer.lexicon, analysis.label
-    if not analysis.matches:
-        detail = (
-            plain("No entry of this lexicon is in the text.")
-            if analysis.text.strip()
-            else plain("Type a review to see its verdict.")
-        )
-        parts.verdict("verdict", None, plain("No evidence"), detail, {})
-        return
-    words = {"POS": plain("Positive"), "NEG": plain("Negative"), "NEU": plain("Neutral")}
-    title = (
-        plain("Evenly balanced") if label is None else f"{marked(label, lexicon.labels)[0]} {words.get(label, label)}"
-    )
-    detail = (
-        plain("Polarity score {score:+.3f}: P(POS) − P(NEG), from −1 to +1", score=analysis.score)
-        if lexicon.poles
-        else ""
-    )
-    if lexicon.poles and state.threshold():
+    detail = plain("Polarity score {score:+.3f}: P(POS) − P(NEG), from −1 to +1", score=analysis.score)
+    if state.threshold():
         detail += " · " + plain("threshold {threshold:+.2f}", threshold=state.threshold())
-    parts.verdict("verdict", label, title, detail, analysis.probabilities)
+    parts.verdict_of("verdict", analysis, detail if scorer.lexicon.poles else "")
 
 
 def _all_matches(scorer: Scorer, analysis: Analysis) -> None:

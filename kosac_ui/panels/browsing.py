@@ -11,17 +11,18 @@ from kosac_core.exploring.browsing import RANKINGS, Browser, View
 from kosac_core.exploring.sandbox import run_sql
 from kosac_core.lexicon.editing import set_by_edits
 from kosac_core.lexicon.model import Lexicon
-from kosac_core.lexicon.settings import TAG_NAMES
+from kosac_core.lexicon.settings import CONTENT
 from kosac_core.messages import N_
 from kosac_core.storage.catalogue import LEXICONS
-from kosac_core.storage.sheets import csv_bytes
 
-from .. import charts, state
+from .. import charts, parts, state
+from ..downloads import offer_table
 from ..frame import explained
 from ..highlights import page_of
 from ..language import _, language, md, plain, translate, worded
 from ..palette import colour, marked, positive_first
 from ..parts import Column, entry_table, open_entry
+from .knobs import tag_select
 
 _PAGE = 25
 _RANKINGS = {
@@ -64,21 +65,13 @@ def browser_of(name: str, lexicon: Lexicon) -> Browser:
         return _browsers[key]
 
 
-def tag_select(label: str, default: Any, key: str) -> list[str]:
-    names = {tag: f"{tag} {translate(name)}" for tag, name in TAG_NAMES.items()}
-    tip = _("Keeps n-grams with at least one morpheme of these tags. Empty allows all.")
-    return st.multiselect(label, list(names), default, names.__getitem__, worded(key), tip, placeholder=plain("All"))
-
-
 def filters(browser: Browser, name: str) -> tuple[View, list[str]]:
     lexicon, opening = browser.lexicon, browser.opening
     kept: dict[str, Any] = {"persist_state": "session"}
     rankings = list(RANKINGS) if lexicon.freq.any() else ["weight"]
     titles = {ranking: translate(_RANKINGS[ranking][0]) for ranking in rankings}
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        hint = plain(
-            "A word as you would write it: {example}", example="재미없다" if lexicon.language == "ko" else "boring"
-        )
+        hint = plain("Such as {example}", example="재미없다" if lexicon.language == "ko" else "boring")
         search = st.text_input(
             _("Search"), key="search", placeholder=hint, icon=":material/search:", max_chars=200, live=True, **kept
         )
@@ -102,7 +95,7 @@ def filters(browser: Browser, name: str) -> tuple[View, list[str]]:
             )
             min_freq = st.number_input(_("Seen at least"), 0, None, opening.min_freq, key=f"freq-{name}", **kept)
             min_prop = st.slider(_("max.prop at least"), 0.0, 1.0, 0.0, 0.05, key=f"prop-{name}", **kept)
-            tags = tag_select(_("Tags"), opening.tags, f"tags-{name}") if lexicon.language == "ko" else []
+            tags = tag_select(opening.tags, f"tags-{name}") if lexicon.language == "ko" else []
             ordered = positive_first(lexicon.labels)
             labels = st.multiselect(
                 _("Labels"), ordered, ordered[:6], placeholder=plain("Choose one"), key=f"labels-{name}", **kept
@@ -112,20 +105,13 @@ def filters(browser: Browser, name: str) -> tuple[View, list[str]]:
             )
         view = View(ranking, () if letters else tuple(ngrams), min_freq, min_prop, tuple(tags), search, letters)
         view = view.beyond(opening)
-        st.download_button(
-            _("Download"),
-            lambda: csv_bytes(browser.whole_view(view, labels)),
-            "entries.csv",
-            icon=":material/download:",
-            on_click="ignore",
-            disabled=not labels,
-        )
+        offer_table(_("Download"), lambda: browser.whole_view(view, labels), "entries", disabled=not labels)
     applied = [
         _("{count:,} entries in all", count=len(lexicon)),
         view.ngrams and _("length {lengths}", lengths=", ".join(map(str, view.ngrams))),
         view.min_freq > 1 and _("seen {count:,} times or more", count=view.min_freq),
         view.min_prop and f"max.prop ≥ {view.min_prop:.2f}",
-        view.tags and md(" ".join(view.tags)),
+        view.tags and (_("content words") if set(view.tags) == set(CONTENT) else md(" ".join(view.tags))),
     ]
     st.caption(
         f"**{titles[ranking]}**: {translate(_RANKINGS[ranking][1])}  \n"
@@ -167,14 +153,6 @@ def tables(browser: Browser, view: View, labels: list[str]) -> None:
             )
 
 
-def _open_clicked(figure: Any, key: str, entries: list[str] | None = None) -> None:
-    """A new key after each click clears the chart's selection, so that the same point can be opened again."""
-    clicks = st.session_state.get("chart-clicks", 0)
-    if point := charts.show(figure, f"{key}-{clicks}", clickable=True):
-        st.session_state["chart-clicks"] = clicks + 1
-        open_entry(point[0] if entries is None else entries[point[0]])
-
-
 def top_chart(browser: Browser, view: View, labels: list[str]) -> None:
     places = [column for _pair in labels[::2] for column in st.columns(2, gap="large")]
     for number, label in enumerate(labels):
@@ -186,7 +164,8 @@ def top_chart(browser: Browser, view: View, labels: list[str]) -> None:
             st.subheader(md(marked(label, browser.lexicon.labels)), anchor=False)
             names = frame["reading"].mask(frame["entry"].isin(set_by_edits(browser.lexicon)), frame["reading"] + " ✎")
             figure = charts.side_bars(names.tolist(), frame["freq" if by_freq else "score"].tolist(), tints, axis)
-            _open_clicked(figure, f"top-{number}", frame["entry"].tolist())
+            if point := parts.chart(figure, f"top-{number}", clickable=True):
+                open_entry(frame["entry"][point[0]])
 
 
 def term_map(browser: Browser, view: View, labels: list[str]) -> None:
@@ -199,7 +178,8 @@ def term_map(browser: Browser, view: View, labels: list[str]) -> None:
         points = browser.term_map(view)
         return charts.term_map(points[points["label"].isin(labels)], lexicon.labels, bool(lexicon.poles))
 
-    _open_clicked(state.remember("map", (browser, view, labels, language()), drawn), "map")
+    if point := parts.chart(state.remember("map", (browser, view, labels, language()), drawn), "map", clickable=True):
+        open_entry(point[0])
     st.caption(
         _("The view's most frequent and most telling entries, up to 2,500. Click a point to open it; drag to zoom.")
     )
@@ -229,10 +209,4 @@ def sql_box(browser: Browser, view: View, label: str) -> None:
                 if cut
                 else _("{rows:,} rows.", rows=len(result))
             )
-            st.download_button(
-                _("Download the result"),
-                lambda: csv_bytes(result),
-                "query.csv",
-                icon=":material/download:",
-                on_click="ignore",
-            )
+            offer_table(_("Download the result"), lambda: result, "query")

@@ -11,9 +11,9 @@ from kosac_core.learning.holdout import on_shared_texts
 from kosac_core.lexicon.combining import blend, compare
 from kosac_core.lexicon.model import Lexicon
 from kosac_core.messages import Message
-from kosac_core.storage.sheets import csv_bytes
 
 from .. import charts, pickers, state
+from ..downloads import offer_table
 from ..frame import notes, sections
 from ..highlights import page_of
 from ..language import _, md, plain, translate, worded
@@ -97,9 +97,7 @@ def comparing() -> None:
     st.caption(
         _("Each cell has the label, the weight, and how often the entry was seen. Runs of letters are left out.")
     )
-    st.download_button(
-        _("Download"), lambda: csv_bytes(rows), "comparison.csv", icon=":material/download:", on_click="ignore"
-    )
+    offer_table(_("Download"), lambda: rows, "comparison")
 
 
 def _tested(names: list[str], lexicons: list[Lexicon]) -> None:

@@ -30,7 +30,7 @@ def apply(edit: Edit) -> None:
 
 def evaluations(lexicon: Lexicon, corpus: Corpus, key: str = "evaluate") -> tuple[Evaluation, Evaluation] | None:
     """Held-out figures with all the edits and without the last one; None while they are being worked out."""
-    base, scoring = lexicon.base or lexicon, st.session_state.get("scoring", "multiscale")
+    base, scoring = lexicon.base or lexicon, state.scoring()
     signature = state.Same(base), lexicon.analyser, state.Same(corpus), scoring
     unedited = waiting.computed(
         key,
@@ -132,5 +132,5 @@ def edit_form(lexicon: Lexicon) -> None:
             apply(Edit(action, entries_for(lines, lexicon.analyser, as_words=action == "word"), label, strength))
     st.caption(_("Edits are saved at once. A built-in lexicon is never changed: the first edit makes your own copy."))
     if lexicon.edits:
-        with st.expander(_("All {count} edits to {name}", count=len(lexicon.edits), name=state.current("lexicons"))):
+        with st.expander(_("{count} edits to {name}", count=len(lexicon.edits), name=state.current("lexicons"))):
             st.markdown("\n".join(f"1. {describe(edit)}" for edit in lexicon.edits))

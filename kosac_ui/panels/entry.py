@@ -11,9 +11,9 @@ from kosac_core.lexicon.model import Edit, Lexicon
 from kosac_core.lexicon.settings import TAG_NAMES
 from kosac_core.storage.catalogue import files_needed
 from kosac_core.storage.downloads import local_copy
-from kosac_core.storage.sheets import csv_bytes
 
 from .. import pickers, state, waiting
+from ..downloads import offer_table
 from ..frame import explained, sections
 from ..highlights import PAGE, page_of, text_list
 from ..language import _, md, plain, translate
@@ -111,14 +111,8 @@ def _concordance(lexicon: Lexicon, entry: str) -> None:
     }
     label = controls.selectbox(_("Label"), list(names), format_func=names.__getitem__, width=170)
     lines = lines[lines["label"] == label] if label else lines
-    download = _("Download")
-    controls.download_button(
-        download,
-        lambda: csv_bytes(in_context(examples, lines)),
-        "concordance.csv",
-        icon=":material/download:",
-        on_click="ignore",
-    )
+    with controls:
+        offer_table(_("Download"), lambda: in_context(examples, lines), "concordance")
     shown = in_context(examples, lines[page_of(f"lines-{label}", len(lines), PAGE)])
     rows = [
         {

@@ -1,7 +1,5 @@
 """An evaluation's headline figures, and a lexicon's downloads."""
 
-import re
-
 import streamlit as st
 
 from kosac_core.learning.evaluation import Evaluation
@@ -10,6 +8,7 @@ from kosac_core.messages import N_
 from kosac_core.storage.exporting import SUFFIXES, export_bytes, losses
 
 from ..charts import FIGURE_NAMES
+from ..downloads import offer
 from ..frame import notes
 from ..language import _, translate, worded
 
@@ -30,7 +29,8 @@ _FORMATS = {
 
 def headline(evaluation: Evaluation) -> None:
     intervals = evaluation.intervals()
-    for place, (name, meaning) in zip(st.columns(4), MEANINGS.items(), strict=True):
+    places = st.container(key="figures").columns(4)
+    for place, (name, meaning) in zip(places, MEANINGS.items(), strict=True):
         low, high = intervals[name]
         with place.container(gap=None):
             interval = _("95% interval {low:.1%} to {high:.1%}", low=max(low, 0), high=min(high, 1))
@@ -50,10 +50,6 @@ def headline(evaluation: Evaluation) -> None:
     notes(evaluation.notes)
 
 
-def file_name(name: str, suffix: str) -> str:
-    return (re.sub(r"[^\w ()-]+", "_", name).strip(" _") or "download") + suffix
-
-
 def lexicon_download(lexicon: Lexicon, name: str, key: str) -> None:
     """Starts on CSV only where CSV loses nothing."""
     formats = [
@@ -65,12 +61,7 @@ def lexicon_download(lexicon: Lexicon, name: str, key: str) -> None:
         format = st.selectbox(
             _("Format"), formats, lossy, titles.__getitem__, worded(f"format-{key}-{lossy}"), width=290
         )
-        st.download_button(
-            _("Download lexicon"),
-            lambda: export_bytes(lexicon, format),
-            file_name(name, SUFFIXES[format]),
-            icon=":material/download:",
-            on_click="ignore",
-            key=f"download-{key}",
+        offer(
+            _("Download lexicon"), lambda: export_bytes(lexicon, format), name, SUFFIXES[format], key=f"save-as-{key}"
         )
     notes(losses(lexicon, format))

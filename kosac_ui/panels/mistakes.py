@@ -8,7 +8,7 @@ import streamlit as st
 from kosac_core.exploring.mistakes import cell_rows, misleading_entries, threshold_curve, uncovered_words
 from kosac_core.learning.evaluation import Evaluation
 
-from .. import charts, pickers, state
+from .. import charts, parts, pickers, state
 from ..highlights import highlighted_reviews
 from ..language import _, plain
 from ..palette import ACCENT, MUTED, colour, marked
@@ -109,9 +109,7 @@ def threshold(evaluation: Evaluation) -> None:
     curve = threshold_curve(evaluation)
     left, right = st.columns([3, 2], gap="large")
     with left:
-        if point := charts.show(
-            charts.threshold_chart(curve, state.threshold()), f"threshold-{state.threshold()}", clickable=True
-        ):
+        if point := parts.chart(charts.threshold_chart(curve, state.threshold()), "threshold", clickable=True):
             st.session_state["threshold"] = float(point[0])
             st.rerun()
     with right:

@@ -1,6 +1,8 @@
 """A scored file on screen. Every bar opens the reviews behind it."""
 
-from typing import Any
+from collections.abc import Callable
+from functools import partial
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -9,70 +11,86 @@ import streamlit as st
 from kosac_core.exploring.scored import ScoredFile
 from kosac_core.storage.sheets import table_bytes
 
-from .. import charts, state
+from .. import charts, parts, state
+from ..downloads import offer
 from ..frame import notes, sections
 from ..highlights import highlighted_reviews
-from ..language import _, md, plain
+from ..language import _, md, plain, worded
 from ..palette import colour, marked, positive_first
-from .figures import file_name
 
 _MOST_GROUPS = 25
 
 
-def show(result: ScoredFile) -> None:
-    labels, size = result.scores.labels, len(result.tokens)
-    counts = result.predicted.value_counts()
+class _Bars(NamedTuple):
+    """A chart, the name of each of its bars, and which rows are behind a bar."""
+
+    figure: Any
+    names: list[str]
+    rows: Callable[[int], np.ndarray]
+    caption: str | None = None
+
+
+def _totals(result: ScoredFile) -> None:
+    labels, size, counts = result.scores.labels, len(result.tokens), result.predicted.value_counts()
+    shares = {md(marked(label, labels)): counts.get(label, 0) for label in positive_first(labels)[:6]}
+
+    def write(suffix: str) -> bytes:
+        return table_bytes(result.results(typed=suffix == ".xlsx"), suffix)
+
     with st.container(horizontal=True):
         st.metric(_("Rows"), f"{size:,}")
-        for label in positive_first(labels)[:6]:
-            st.metric(
-                md(marked(label, labels)),
-                f"{counts.get(label, 0) / size:.1%}",
-                f"{counts.get(label, 0):,}",
-                "off",
-                delta_arrow="off",
-            )
-        undecided = size - counts.sum()
-        st.metric(_("No verdict"), f"{undecided / size:.1%}", f"{undecided:,}", "off", delta_arrow="off")
+        for title, count in (shares | {_("No verdict"): size - counts.sum()}).items():
+            st.metric(title, f"{count / size:.1%}", f"{count:,}", "off", delta_arrow="off")
+        tip = _("Every row and column, with predicted, polarity_score and matches added.")
         for title, suffix in [("Excel", ".xlsx")] * result.fits_excel + [("CSV", ".csv")]:
-            st.download_button(
-                _("Download {format}", format=title),
-                lambda suffix=suffix: table_bytes(result.results(typed=suffix == ".xlsx"), suffix),  # type: ignore[misc]
-                file_name(f"{result.table.name} scored", suffix),
-                icon=":material/download:",
-                on_click="ignore",
-                help=_("Every row and column, with predicted, polarity_score and matches added."),
-            )
+            label = _("Download {format}", format=title)
+            offer(label, partial(write, suffix), f"{result.table.name} scored", suffix, help=tip)
+
+
+def show(result: ScoredFile) -> None:
+    _totals(result)
     notes(result.notes)
-    titles = {"overview": _("Overview")}
-    if result.group_columns:
-        titles["groups"] = _("By group")
-    if result.date_columns:
-        titles["time"] = _("Over time")
-    if result.scores.poles:
-        titles["drivers"] = _("Praise and complaint")
-        if result.group_columns or result.date_columns:
-            titles["gap"] = _("Compare two")
-    section = sections("scored", titles)
+    views = {
+        "overview": (_("Overview"), _overview, True),
+        "groups": (_("By group"), _groups, result.group_columns),
+        "time": (_("Over time"), _time, result.date_columns),
+        "drivers": (_("Praise and complaint"), _drivers, result.scores.poles),
+        "gap": (_("Compare two"), _gap, result.scores.poles and (result.group_columns or result.date_columns)),
+    }
+    section = sections("scored", {name: title for name, (title, _view, offered) in views.items() if offered})
     left, right = st.columns(2, gap="large")
     with left:
-        chosen = {"overview": _overview, "groups": _groups, "time": _time, "drivers": _drivers, "gap": _gap}[section](
-            result
-        )
+        bars = views[section][1](result)
+    if bars:
+        _bars_and_texts(result, bars, left, right)
+
+
+def _bars_and_texts(result: ScoredFile, bars: _Bars, left: Any, right: Any) -> None:
+    """A bar is chosen by a click or, from the keyboard, in a list."""
+    key = f"bar-{hash((id(result), *bars.names))}"
+    bar = st.session_state.get(key, -1)
+    bars.figure.update_traces(marker_opacity=[1 if bar in (-1, number) else 0.35 for number in range(len(bars.names))])
+    with left:
+        if point := parts.chart(bars.figure, f"chart-{key}", clickable=True):
+            st.session_state[key] = point[0]
+            st.rerun()
+        if bars.caption:
+            st.caption(bars.caption)
     with right:
-        title, rows = chosen or (plain("All"), np.ones(size, dtype=bool))
-        st.markdown(
-            _("**{title}**: {count:,} texts", title=title, count=rows.sum())
-            + ("" if chosen else " · " + _("Click a bar to read its texts."))
-        )
-        highlighted_reviews("scored-texts", result.scorer, result.tokens, np.flatnonzero(rows), title)
+        names = {-1: plain("All")} | dict(enumerate(bars.names))
+        shown = state.mirror(key, bar, worded(key))
+        st.selectbox(_("Texts to read"), list(names), format_func=names.__getitem__, **shown)
+        rows = np.arange(len(result.tokens)) if bar < 0 else np.flatnonzero(bars.rows(bar))
+        hint = " · " + _("Click a bar to read its texts.") if bar < 0 else ""
+        st.caption(_("{count:,} texts", count=len(rows)) + hint)
+        highlighted_reviews("scored-texts", result.scorer, result.tokens, rows, f"{key}-{bar}")
 
 
 def _tints(values: Any) -> list[str]:
     return [colour("POS" if value > 0 else "NEG") for value in values]
 
 
-def _overview(result: ScoredFile) -> tuple[str, np.ndarray] | None:
+def _overview(result: ScoredFile) -> _Bars:
     labels, ticks = result.scores.labels, {}
     if result.scores.poles:
         ticks = {"tickvals": [-0.5, 4.5, 9.5, 14.5, 19.5], "ticktext": ["−1", "−0.5", "0", "+0.5", "+1"]}
@@ -85,8 +103,7 @@ def _overview(result: ScoredFile) -> tuple[str, np.ndarray] | None:
         tints, axis = [colour(label, labels) for label in labels], plain("Verdict")
     heights = np.bincount(bins[bins >= 0], minlength=len(names)).tolist()
     figure = charts.bars(names, heights, tints, axis, plain("Texts"), height=400, xaxis=ticks)
-    point = charts.show(figure, f"overview-{id(result)}", clickable=True)
-    return (names[point[0]], bins == point[0]) if point else None
+    return _Bars(figure, names, lambda bar: bins == bar)
 
 
 def _grouped(result: ScoredFile, column: str) -> tuple[pd.Series, pd.DataFrame]:
@@ -107,57 +124,52 @@ def _measure(result: ScoredFile, table: pd.DataFrame) -> tuple[pd.Series, list[s
     return shares, [colour(label, labels)] * len(table), charts.safe(plain("Share of {label}", label=label))
 
 
-def _groups(result: ScoredFile) -> tuple[str, np.ndarray] | None:
+def _groups(result: ScoredFile) -> _Bars:
     column = st.selectbox(_("Group by"), result.group_columns, key=f"group-by-{id(result.table)}")
     groups, table = _grouped(result, column)
     shown = table.head(_MOST_GROUPS).sort_values("score", ascending=False)
     names = [f"{name[:22] or '∅'} ({texts:,})" for name, texts in zip(shown["group"], shown["texts"], strict=True)]
     values, tints, axis = _measure(result, shown)
-    errors = shown["error"].tolist() if result.scores.poles else None
-    point = charts.show(
-        charts.side_bars(names, values.tolist(), tints, axis, errors), f"groups-{column}-{id(result)}", clickable=True
+    figure = charts.side_bars(
+        names, values.tolist(), tints, axis, shown["error"].tolist() if result.scores.poles else None
     )
-    st.caption(
-        _(
-            "The {shown} largest of {count:,} groups, with their sizes. A thin line is a 95% interval.",
-            shown=len(shown),
-            count=len(table),
-        )
+    caption = _(
+        "The {shown} largest of {count:,} groups, with their sizes. A thin line is a 95% interval.",
+        shown=len(shown),
+        count=len(table),
     )
-    group = shown["group"].iloc[point[0]] if point else None
-    return None if group is None else (group or "∅", (groups == group).to_numpy())
+    return _Bars(figure, names, lambda bar: (groups == shown["group"].iloc[bar]).to_numpy(), caption)
 
 
-def _time(result: ScoredFile) -> tuple[str, np.ndarray] | None:
+def _time(result: ScoredFile) -> _Bars:
     column = st.selectbox(_("Date column"), result.date_columns, key=f"date-{id(result.table)}")
     groups, table = _grouped(result, column)
     dated = table[table["group"] != ""].sort_values("group")
-    values, tints, axis = _measure(result, dated)
-    figure = charts.bars(dated["group"].tolist(), values.tolist(), tints, "", axis, height=400)
-    point = charts.show(figure, f"time-{column}-{id(result)}", clickable=True)
-    st.caption(_("Only periods with texts have a bar. {rows:,} rows have no readable date.", rows=(groups == "").sum()))
-    return (dated["group"].iloc[point[0]], (groups == dated["group"].iloc[point[0]]).to_numpy()) if point else None
+    periods, (values, tints, axis) = dated["group"].tolist(), _measure(result, dated)
+    figure = charts.bars(periods, values.tolist(), tints, "", axis, height=400)
+    caption = _("Only periods with texts have a bar. Rows with no readable date: {rows:,}.", rows=(groups == "").sum())
+    return _Bars(figure, periods, lambda bar: (groups == periods[bar]).to_numpy(), caption)
 
 
-def _entry_bars(
-    result: ScoredFile, frame: pd.DataFrame, axis: str, key: str, within: Any = True
-) -> tuple[str, np.ndarray] | None:
-    figure = charts.side_bars(frame["reading"].tolist(), (100 * frame["pull"]).tolist(), _tints(frame["pull"]), axis)
-    point = charts.show(figure, f"{key}-{id(result)}", clickable=True)
-    return (
-        (frame["reading"].iloc[point[0]], result.rows_with(frame["entry"].iloc[point[0]]) & within) if point else None
-    )
+def _entry_bars(result: ScoredFile, frame: pd.DataFrame, axis: str, within: Any = True) -> _Bars:
+    readings = frame["reading"].tolist()
+    figure = charts.side_bars(readings, (100 * frame["pull"]).tolist(), _tints(frame["pull"]), axis)
+    names = [
+        f"{reading} · {entry}" if reading != entry else entry
+        for reading, entry in zip(readings, frame["entry"], strict=True)
+    ]
+    return _Bars(figure, names, lambda bar: result.rows_with(frame["entry"].iloc[bar]) & within)
 
 
-def _drivers(result: ScoredFile) -> tuple[str, np.ndarray] | None:
+def _drivers(result: ScoredFile) -> _Bars:
     st.caption(
         _("The entries that add the most praise (right) and complaint (left): weight times how often they occur.")
     )
     frame = state.remember("drivers", state.Same(result), result.drivers)
-    return _entry_bars(result, frame, plain("Log-odds added per 100 texts"), "drivers")
+    return _entry_bars(result, frame, plain("Log-odds added per 100 texts"))
 
 
-def _gap(result: ScoredFile) -> tuple[str, np.ndarray] | None:
+def _gap(result: ScoredFile) -> _Bars | None:
     column = st.selectbox(_("Compare by"), [*result.group_columns, *result.date_columns], key=f"gap-{id(result.table)}")
     groups, table = _grouped(result, column)
     names, scores = table["group"].head(500).tolist(), table.set_index("group")["score"].fillna(0)
@@ -179,10 +191,4 @@ def _gap(result: ScoredFile) -> tuple[str, np.ndarray] | None:
     )
     rows, against = (groups == first).to_numpy(), (groups == second).to_numpy()
     frame = state.remember("gap", (state.Same(result), column, first, second), lambda: result.drivers(rows, against))
-    return _entry_bars(
-        result,
-        frame,
-        plain("Difference in log-odds per 100 texts"),
-        f"gap-{hash((column, first, second))}",
-        rows | against,
-    )
+    return _entry_bars(result, frame, plain("Difference in log-odds per 100 texts"), rows | against)

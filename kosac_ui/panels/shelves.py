@@ -6,12 +6,14 @@ from kosac_core import limits
 from kosac_core.lexicon.model import Lexicon
 from kosac_core.reading import Upload
 from kosac_core.storage.importing import import_lexicon
-from kosac_core.storage.sheets import csv_bytes
 from kosac_core.storage.workspace import Shelf
 
 from .. import pickers, state, waiting
+from ..downloads import offer_table
 from ..frame import explained
-from ..language import LANGUAGES, _, md, translate
+from ..highlights import PAGE, page_of, text_list
+from ..language import LANGUAGES, _, md, plain, translate
+from ..palette import marked
 from .figures import lexicon_download
 from .uploading import summary
 
@@ -66,7 +68,7 @@ def lexicons() -> None:
         name = pickers.pick("lexicons", _("Lexicon"), width=290)
         lexicon = pickers.open_lexicon(name)
         facts = _("{count:,} entries", count=len(lexicon)), md(", ".join(lexicon.labels)), LANGUAGES[lexicon.language]
-        st.caption(f"{' · '.join(facts)}  \n{md(lexicon.credit)}")
+        st.caption(f"{' · '.join(facts)}  \n{md(translate(lexicon.credit))}")
         lexicon_download(lexicon, name, "library")
         st.page_link("pages/evaluate.py", label=_("For an HTML report, go to Evaluate."), icon=":material/description:")
 
@@ -78,9 +80,14 @@ def corpora() -> None:
     with right, explained():
         corpus = pickers.open_corpus(pickers.pick("corpora", _("Corpus"), width="stretch"))
         summary(corpus)
-        st.dataframe(
-            {"label": corpus.labels.head(200), "text": corpus.texts.head(200).str[:500]}, hide_index=True, height=320
-        )
+        place, page = st.container(), page_of("corpus", len(corpus), PAGE)
+        texts, labels = corpus.texts[page].tolist(), list(corpus.label_counts)
+        rows = [
+            {"tag": marked(label, labels), "parts": [{"text": text if len(text) < 400 else text[:380] + "…"}]}
+            for text, label in zip(texts, corpus.labels[page], strict=True)
+        ]
+        with place:
+            text_list("corpus-texts", rows, texts)
 
 
 def save_form(lexicon: Lexicon, wish: str, key: str) -> None:
@@ -111,9 +118,8 @@ def importing() -> None:
     st.dataframe(lexicon.take(lexicon.freq.argsort(kind="stable")[::-1][:5]).to_frame(), hide_index=True)
     if len(unused):
         listed = unused.assign(reason=unused["reason"].map(translate))
+        headings = {"row": plain("Row"), "text": plain("Text"), "reason": plain("Reason")}
         with st.expander(_("Lines not used")):
-            st.dataframe(listed.head(1000), hide_index=True)
-            st.download_button(
-                _("Download"), lambda: csv_bytes(listed), "not-used.csv", icon=":material/download:", on_click="ignore"
-            )
+            st.dataframe(listed.head(1000), hide_index=True, column_config=headings)
+            offer_table(_("Download"), lambda: listed, "not-used")
     save_form(lexicon, file.name.rpartition(".")[0] or file.name, "import")

@@ -2,34 +2,35 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import Any, NamedTuple
 
 import pandas as pd
 import streamlit as st
 
 from kosac_core.corpus import Corpus
+from kosac_core.jobs import Job
 from kosac_core.learning import tuning
 from kosac_core.learning.takeaways import takeaways
 from kosac_core.lexicon.settings import Settings
-from kosac_core.messages import N_
-from kosac_core.progress import Progress
-from kosac_core.storage.sheets import csv_bytes
+from kosac_core.orders import Order
 
-from .. import charts, state, waiting
+from .. import charts, parts, state, waiting
+from ..downloads import offer_table
 from ..frame import explained
-from ..language import _, plain, say, translate
+from ..language import _, plain, say, translate, worded
 from .building import start_build
 from .figures import MEANINGS
+from .knobs import described
 
-_KNOB_MEANINGS = {
-    "ngrams": N_("How many morphemes or words an entry may have."),
-    "min_freq": N_("Leave out n-grams seen fewer times than this."),
-    "max_value_threshold": N_("Leave out n-grams whose commonest label has a smaller share than this."),
-    "pos_tag": N_(
-        "An n-gram is kept if at least one of its morphemes has such a tag. "
-        "Content words are NNG, NNP, VV, VA, XR and MAG."
-    ),
-}
+
+class _Run(NamedTuple):
+    """What an experiment's result depends on."""
+
+    corpus: state.Same
+    test: state.Same
+    scoring: str
+    fit: bool
+    detail: Any
 
 
 @dataclass(frozen=True)
@@ -39,31 +40,26 @@ class Trial:
     scoring: str
     fit: bool
 
-    def run(self, key: str, label: str, work: Callable[[Progress], pd.DataFrame], detail: Any = None) -> Any:
-        """The experiment's table. A small corpus runs at once; a large one waits for a click, and outlives a reload."""
-        heavy = waiting.is_heavy(self.corpus, self.test)
-        about = state.Same(self.corpus), state.Same(self.test), self.scoring, self.fit, detail
-        job = waiting.find(key)
-        if job and job.about != about and (job.active or job.result is not None) and (heavy or self.fit):
-            return self._earlier(key, label, work, about, job)
-        if (heavy or self.fit) and job is None and not st.button(label, type="primary", icon=":material/play_arrow:"):
-            return None
-        return waiting.computed(key, about, lambda job: work(job.progress), heavy=heavy)
+    def run(self, key: str, label: str, experiment: Callable[..., pd.DataFrame], **options: Any) -> Any:
+        """The experiment's table. A quick one runs at once; a slow one waits for a click, and outlives a reload."""
+        heavy, job = waiting.is_heavy(self.corpus, self.test), waiting.find(key)
+        about = _Run(state.Same(self.corpus), state.Same(self.test), self.scoring, self.fit, options)
 
-    def _earlier(self, key: str, label: str, work: Callable[[Progress], pd.DataFrame], about: Any, job: Any) -> Any:
+        def work(job: Job) -> pd.DataFrame:
+            return experiment(self.corpus, self.test, scoring=self.scoring, progress=job.progress, **options)
+
+        if not (heavy or self.fit) or (job and job.about == about):
+            return waiting.computed(key, about, work, heavy=heavy)
         if st.button(label, type="primary", icon=":material/play_arrow:"):
-            waiting.start(
-                key, lambda job: work(job.progress), heavy=waiting.is_heavy(self.corpus, self.test), about=about
-            )
+            waiting.start(key, work, heavy=heavy, about=about).ended.wait(1)
             st.rerun()
-        if job.about[0] != about[0]:
+        if job is None or job.about.corpus != about.corpus or not (job.active or job.result is not None):
             return None
-        test = job.about[1].thing
         st.caption(
             _(
                 "Below is the earlier run: tested on {test}, {scoring}. Run again to use the choices above.",
-                test=test.name if test else plain("a held-out fifth"),
-                scoring=plain("Greedy") if job.about[2] == "greedy" else plain("Multi-scale"),
+                test=job.about.test.thing.name if job.about.test.thing else plain("a held-out fifth"),
+                scoring=plain("Greedy") if job.about.scoring == "greedy" else plain("Multi-scale"),
             )
         )
         return waiting.outcome(job)
@@ -76,8 +72,7 @@ def _knob_values(trial: Trial, knobs: list[str], key: str, *, with_default: bool
     for knob, place in zip(knobs, st.columns(len(knobs)), strict=True):
         offered = list(dict.fromkeys([*[getattr(base, knob)] * with_default, *usual[knob]]))
         typed = " ".join(map(tuning.show_setting, sorted(offered, key=len if knob == "pos_tag" else None)))
-        tip = translate(_KNOB_MEANINGS[knob])
-        typed = place.text_input(knob, typed, key=f"{key}-{knob}-{typed}", help=tip, persist_state="session")
+        typed = place.text_input(value=typed, key=f"{key}-{knob}-{typed}", **described(knob))
         values[knob] = tuning.parse_values(knob, typed)
     return values
 
@@ -87,57 +82,51 @@ def _build(trial: Trial, row: Any) -> None:
         if (job := waiting.find("build")) and job.active:
             st.warning(_("A build is still running. Wait for it, or cancel it on Build."))
             return
-        start_build(trial.corpus, tuning.settings_of(row), state.workspace().free_name("lexicons", trial.corpus.name))
+        name = state.workspace().free_name("lexicons", trial.corpus.name)
+        start_build(Order(state.workspace(), trial.corpus, tuning.settings_of(row), name))
         st.switch_page("pages/build.py")
 
 
 def _table(trial: Trial, table: pd.DataFrame, lead: list[str], key: str) -> None:
     """The figures, with a button on each row that builds its lexicon from the whole corpus."""
-    shown = table[[*lead, "entries", *MEANINGS]].round(3).assign(build=plain("Build"))
+    shown = table[[*lead, "entries", *MEANINGS]].round(3)
     if "ngrams" in shown:
         shown["ngrams"] = shown["ngrams"].map(tuning.show_setting)
-    config: dict[str, Any] = {
-        name: st.column_config.NumberColumn(
-            translate(charts.FIGURE_NAMES[name]), help=translate(meaning), format="percent", step=0.001
+
+    def name(row: Any) -> str:
+        if key == "curve":
+            return f"{row['texts']:,}"
+        if key == "sweep":
+            return f"{row['knob']} = {row['setting']}"
+        settings = [f"{knob} = {tuning.show_setting(row[knob])}" for knob in lead if knob != "fit"]
+        return ", ".join(settings + [plain("Fitted weights")] * ("fit" in lead and row["fit"]))
+
+    rows = [
+        {
+            "name": name(row),
+            "badge": plain("default") if row.get("base") else None,
+            "action": None if key == "curve" else plain("Build"),
+            "cells": [f"{row['entries']:,}", *(f"{row[figure]:.1%}" for figure in MEANINGS)],
+        }
+        for row in table.to_dict("records")
+    ]
+    figures = [translate(charts.FIGURE_NAMES[figure]) for figure in MEANINGS]
+    columns = [plain("Training texts") if key == "curve" else plain("Setting"), plain("Entries"), *figures]
+    picked = parts.draw("table", f"tried-{key}", columns=columns, rows=rows)
+    st.caption(
+        " ".join(
+            f"**{title}**: {translate(meaning)}" for title, meaning in zip(figures, MEANINGS.values(), strict=True)
         )
-        for name, meaning in MEANINGS.items()
-    }
-    config |= {
-        "knob": plain("Knob"),
-        "setting": plain("Setting"),
-        "texts": plain("Training texts"),
-        "fit": plain("Fitted weights"),
-    }
-    config["entries"] = st.column_config.NumberColumn(plain("Entries"), format="localized")
-    config["build"] = st.column_config.ButtonColumn("", width=80, pinned=True, key=f"build-row-{key}")
-    st.dataframe(
-        shown if "texts" not in lead else shown.drop(columns="build"),
-        hide_index=True,
-        column_config=config,
-        height="content",
     )
-    st.download_button(
-        _("Download table"),
-        lambda: csv_bytes(shown.drop(columns="build")),
-        f"{key}.csv",
-        icon=":material/download:",
-        on_click="ignore",
-    )
-    if clicked := st.session_state.get(f"build-row-{key}"):
-        _build(trial, table.iloc[clicked["row"]])
+    offer_table(_("Download table"), lambda: shown, key)
+    if picked.get("row") in range(len(table)):
+        _build(trial, table.iloc[picked["row"]])
 
 
 def sweep(trial: Trial) -> None:
     with st.expander(_("Values to try, separated by spaces")):
         knobs = _knob_values(trial, list(tuning.usual_knobs(len(trial.corpus), trial.corpus.language)), "sweep")
-    table = trial.run(
-        "sweep",
-        _("Run the sweep"),
-        lambda progress: tuning.sweep(
-            trial.corpus, trial.test, scoring=trial.scoring, knobs=knobs, fit=trial.fit, progress=progress
-        ),
-        knobs,
-    )
+    table = trial.run("sweep", _("Run the sweep"), tuning.sweep, knobs=knobs, fit=trial.fit)
     if table is None:
         return
     left, right = st.columns([2, 3], gap="large")
@@ -152,37 +141,27 @@ def sweep(trial: Trial) -> None:
             )
         )
     with right:
-        charts.show(charts.trade_off_chart(table), "trade-off")
+        parts.chart(charts.trade_off_chart(table), "trade-off")
     _table(trial, table, ["knob", "setting"], "sweep")
     tried = list(table["knob"].unique())
     for knob, place in zip(tried, [*st.columns(2), *st.columns(2)], strict=False):
         with place:
-            charts.show(charts.knob_chart(table, knob), f"knob-{knob}")
-    st.caption(
-        " ".join(
-            f"**{translate(charts.FIGURE_NAMES[name])}**: {translate(meaning)}" for name, meaning in MEANINGS.items()
-        )
-    )
+            parts.chart(charts.knob_chart(table, knob), f"knob-{knob}")
 
 
 def grid(trial: Trial) -> None:
     names = list(tuning.usual_knobs(len(trial.corpus), trial.corpus.language))
     left, right = st.columns(2)
-    across = left.selectbox(_("Across"), names, key="across", persist_state="session")
-    down = right.selectbox(_("Down"), [name for name in names if name != across], key="down", persist_state="session")
+    titles = {name: translate(charts.KNOB_NAMES[name]) for name in names}
+    across = left.selectbox(_("Across"), names, 0, titles.__getitem__, worded("across"), persist_state="session")
+    names.remove(across)
+    down = right.selectbox(_("Down"), names, 0, titles.__getitem__, worded("down"), persist_state="session")
     knobs = _knob_values(trial, [across, down], "grid", with_default=True)
-    table = trial.run(
-        "grid",
-        _("Run the grid"),
-        lambda progress: tuning.grid(
-            trial.corpus, trial.test, knobs, scoring=trial.scoring, fit=trial.fit, progress=progress
-        ),
-        knobs,
-    )
+    table = trial.run("grid", _("Run the grid"), tuning.grid, knobs=knobs, fit=trial.fit)
     if table is not None:
         across, down = table.attrs["knobs"]
         st.caption(_("Held-out accuracy for every pair of values. Darker is better."))
-        charts.show(charts.heat_map(table, across, down), "heat")
+        parts.chart(charts.heat_map(table, across, down), "heat")
         _table(trial, table, [across, down], "grid")
 
 
@@ -193,15 +172,9 @@ def curve(trial: Trial) -> None:
             "If accuracy is still rising, more texts would help."
         )
     )
-    table = trial.run(
-        "curve",
-        _("Draw the curve"),
-        lambda progress: tuning.learning_curve(
-            trial.corpus, trial.test, scoring=trial.scoring, fit=trial.fit, progress=progress
-        ),
-    )
+    table = trial.run("curve", _("Draw the curve"), tuning.learning_curve, fit=trial.fit)
     if table is not None:
-        charts.show(charts.learning_chart(table), "curve")
+        parts.chart(charts.learning_chart(table), "curve")
         _table(trial, table, ["texts"], "curve")
 
 
@@ -212,11 +185,7 @@ def best(trial: Trial) -> None:
             "Only the winner and the default are then tested."
         )
     )
-    table = replace(trial, fit=True).run(
-        "best",
-        _("Find the best settings"),
-        lambda progress: tuning.best_settings(trial.corpus, trial.test, scoring=trial.scoring, progress=progress),
-    )
+    table = replace(trial, fit=True).run("best", _("Find the best settings"), tuning.best_settings)
     if table is None:
         return
     winner, default = table.iloc[0], table.iloc[1]

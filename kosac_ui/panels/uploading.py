@@ -10,9 +10,9 @@ from kosac_core.corpus import Corpus
 from kosac_core.messages import Message
 from kosac_core.reading import Layout, Table, Upload, advice, guess_layout, make_corpus, read_tables
 from kosac_core.reading.layout import guess_columns
-from kosac_core.storage.sheets import csv_bytes
 
 from .. import state
+from ..downloads import offer_table
 from ..frame import notes
 from ..language import LANGUAGES, _, language, md, plain, say, translate, worded
 from ..palette import marked
@@ -192,14 +192,7 @@ def summary(corpus: Corpus) -> None:
         if len(corpus.left_out):
             reasons = {reason: translate(reason) for reason in corpus.left_out["reason"].unique()}
             left_out = corpus.left_out.assign(reason=corpus.left_out["reason"].map(reasons))
-            st.download_button(
-                _("Rows left out"),
-                lambda: csv_bytes(left_out),
-                "left-out.csv",
-                type="tertiary",
-                icon=":material/download:",
-                on_click="ignore",
-            )
+            offer_table(_("Rows left out"), lambda: left_out, "left-out", type="tertiary")
     if len(corpus.left_out):
         st.caption(" · ".join(f"{reason}: {count:,}" for reason, count in left_out["reason"].value_counts().items()))
     notes(advice(corpus))

@@ -11,6 +11,38 @@ function el(tag, options = {}, ...children) {
 
 const dim = text => (text ? el("span", { class: "dim" }, text) : null)
 
+// Streamlit's dialog cannot see into a shadow root: Tab would skip these parts, and closing it would drop the focus.
+function leaveTabToBrowser(event) {
+  if (event.key === "Tab") event.stopPropagation()
+}
+
+function tabThroughDialog(root) {
+  root.getRootNode().host?.closest('[role="dialog"]')?.addEventListener("keydown", leaveTabToBrowser)
+}
+
+const stops = root => [...root.querySelectorAll("button, [tabindex]")]
+
+function refocusAfterDialog(root) {
+  const place = stops(root).findIndex(node => node.matches(":focus-visible"))
+  if (place < 0 || document.querySelector('[role="dialog"]')) return
+  let opened = false
+  const watcher = new MutationObserver(() => {
+    if (document.querySelector('[role="dialog"]')) return (opened = true)
+    if (!opened) return
+    watcher.disconnect()
+    setTimeout(() => stops(root)[place]?.focus({ preventScroll: true }), 50)
+  })
+  watcher.observe(document.body, { childList: true, subtree: true })
+}
+
+function openEntry(root, entry, setTriggerValue) {
+  refocusAfterDialog(root)
+  setTriggerValue("picked", { entry })
+}
+
+const rowButton = (words, row, setTriggerValue, name) =>
+  el("button", { class: "open", "aria-label": name, on: { click: () => setTriggerValue("picked", { row }) } }, words)
+
 // The box is written to only when Python raises `revision`, so neither the caret nor an IME composition is disturbed.
 function editor(root, data, { setStateValue }) {
   const box = root.querySelector("textarea") ?? root.appendChild(el("textarea", { spellcheck: "false" }))
@@ -49,30 +81,35 @@ function reviews(root, data, { setTriggerValue }) {
     if (!part.colour) return part.text
     const style = { "--colour": part.colour, "--shade": part.shade, "--line": part.flipped ? "dashed" : null }
     if (!part.entry) return el("mark", { style }, part.text)
-    const open = () => (hide(), setTriggerValue("picked", { entry: part.entry }))
+    const open = () => (hide(), openEntry(root, part.entry, setTriggerValue))
     const point = event => show(event.currentTarget, part.tip)
     const on = { mouseenter: point, focus: point, mouseleave: hide, blur: hide, click: open }
-    on.keydown = event => (event.key === "Enter" ? open() : event.key === "Escape" && hide())
-    return el("mark", { style, on, tabindex: 0, role: "button", "data-sign": part.sign }, part.text)
+    on.keydown = event => {
+      if (event.key === "Escape") hide()
+      if (event.key === "Enter" || event.key === " ") event.preventDefault(), open()
+    }
+    // In a list the keyboard goes from text to text, and reaches a text's words by opening it.
+    return el("mark", { style, on, tabindex: data.open ? null : 0, role: "button", "data-sign": part.sign }, part.text)
   }
   const rows = data.rows.map((row, number) =>
     el("div", { class: "review" },
       row.tag && el("span", { class: "tag" }, row.tag),
       el("div", { class: "text" }, ...row.parts.map(piece)),
-      data.open && el("button", { class: "open", on: { click: () => setTriggerValue("picked", { row: number }) } }, data.open)))
+      data.open && rowButton(data.open, number, setTriggerValue)))
   root.replaceChildren(el("div", { class: data.large ? "large" : null }, ...rows), tip)
 }
 
 function table(root, data, { setTriggerValue }) {
-  const bars = data.rows.some(row => row.bar)
+  const bars = data.rows.some(row => row.bar || row.action)
   const head = el("tr", {}, el("th", {}, data.columns[0]), bars ? el("td") : null, ...data.columns.slice(1).map(name => el("th", {}, name)))
-  const rows = data.rows.map(row => {
-    const on = row.entry ? { click: () => setTriggerValue("picked", { entry: row.entry }) } : {}
+  const rows = data.rows.map((row, number) => {
+    const on = row.entry ? { click: () => openEntry(root, row.entry, setTriggerValue) } : {}
     const [from, to] = row.bar ?? [0, 0]
     const style = { "--colour": row.colour, "margin-left": `${100 * from}%`, width: `${100 * (to - from)}%` }
     return el("tr", { class: row.entry ? "link" : row.total ? "total" : null, on },
       el("td", {}, el(row.entry ? "button" : "span", {}, row.name), row.badge && el("span", { class: "badge" }, row.badge), dim(row.aside)),
-      bars ? el("td", { class: "bar" }, el("div", { style })) : null,
+      row.action ? el("td", {}, rowButton(row.action, number, setTriggerValue, `${row.action}: ${row.name}`))
+        : bars ? el("td", { class: "bar" }, el("div", { style })) : null,
       ...row.cells.map(cell => el("td", {}, cell)))
   })
   const caption = data.title && el("caption", { style: { "--colour": data.colour } }, data.title, dim(data.subtitle))
@@ -102,11 +139,18 @@ function top() {
   document.querySelector('[data-testid="stMain"]')?.scrollTo({ top: 0 })
 }
 
+function language(root, data) {
+  document.documentElement.lang = data.code
+}
+
 export default function (component) {
   const { parentElement, data } = component
   const root = parentElement.querySelector(".root")
   const signature = JSON.stringify(data)
-  if (data.part !== "editor" && root.signature === signature) return // redrawing would drop the keyboard focus
+  if (data.part !== "editor" && root.signature === signature) return
   root.signature = signature
-  ;({ editor, reviews, table, grid, verdict, top })[data.part](root, data, component)
+  const focused = stops(root).indexOf(root.getRootNode().activeElement)
+  ;({ editor, reviews, table, grid, verdict, top, language })[data.part](root, data, component)
+  stops(root)[focused]?.focus({ preventScroll: true })
+  tabThroughDialog(root)
 }

@@ -81,7 +81,7 @@ def start(
 ) -> None:
     """Explore sentiment lexicons. With no command, starts the app."""
     if context.invoked_subcommand is None:
-        from .server import serve
+        from ..server import serve
 
         serve(host=host, port=port, browser=browser, shared=shared)
 
