@@ -21,7 +21,7 @@ from websockets.asyncio.client import connect
 
 from kosac_ui.server import COOKIE
 
-from .common import COMMAND, TEST, header, row, serving
+from .common import COMMAND, TEST, header, peak_memory, row, serving
 
 VISITORS, PAUSE, MOST_SECONDS = 30, (2.0, 6.0), 240
 
@@ -110,22 +110,20 @@ async def lesson(address: str, server: psutil.Process) -> None:
         url = address.replace("http", "ws") + "/_stcore/stream"
         return Visitor(await connect(url, additional_headers=cookie, max_size=None, proxy=None), times, errors)
 
-    texts, built, peak = pd.read_csv(TEST, sep="\t")["document"].dropna().tolist(), asyncio.Event(), 0
+    texts, built = pd.read_csv(TEST, sep="\t")["document"].dropna().tolist(), asyncio.Event()
     teacher = await arrive([])
     for page in ("", "browse"):  # the teacher has the app open before the class comes in
         await teacher.ask(page, "corpus=nsmc-train")
     class_ = [study(await arrive(laps), texts, random.Random(seed), built) for seed in range(VISITORS)]
-    work = asyncio.gather(build(teacher, built), *class_)
-    while not work.done():
-        peak = max(peak, server.memory_info().rss)
-        await asyncio.sleep(0.1)
+    with peak_memory(server) as peak:
+        seconds, *_ = await asyncio.gather(build(teacher, built), *class_)
     header(f"{VISITORS} visitors and one NSMC build", "")
     row("Answers", len(laps))
     row("Errors", len(errors), *errors[:3])
     row("Within a second", f"{np.mean(np.array(laps) <= 1):.1%}")
     row("Median, 95th percentile", f"{np.median(laps):.2f} s, {np.quantile(laps, 0.95):.2f} s")
-    row("The build", f"{work.result()[0]:.0f} s")
-    row("Peak memory", f"{peak / 1e9:.2f} GB")
+    row("The build", f"{seconds:.0f} s")
+    row("Peak memory", f"{peak():.2f} GB")
 
 
 if __name__ == "__main__":

@@ -4,9 +4,10 @@ import os
 import socket
 import subprocess
 import sys
+import threading
 import time
 import urllib.request
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
@@ -37,14 +38,14 @@ def header(*names: str) -> None:
 
 
 def made_corpus(folder: Path, size: int, *, long: bool) -> Path:
-    """Distinct reviews spliced from NSMC's of one label: two halves for a short one, and sixteen for a long one."""
+    """Distinct reviews spliced from NSMC's of one label: two halves for a short one, and eight for a long one."""
     source = pd.read_csv(TRAIN, sep="\t", keep_default_na=False)
     random, parts = np.random.default_rng(0), []
     for label, texts in source.groupby("label")["document"]:
         words = [text.split() for text in texts if text.count(" ") > 1]
         heads = np.array([" ".join(each[: len(each) // 2]) for each in words], dtype=object)
         tails = np.array([" ".join(each[len(each) // 2 :]) for each in words], dtype=object)
-        halves = [random.choice(side, size * 11 // 20) for side in (heads, tails) * (8 if long else 1)]
+        halves = [random.choice(side, size * 11 // 20) for side in (heads, tails) * (4 if long else 1)]
         parts.append(pd.DataFrame({"document": map(" ".join, zip(*halves, strict=True)), "label": label}))
     path = folder / f"made-{size}.tsv"
     corpus = pd.concat(parts).drop_duplicates("document").sample(size, random_state=0).reset_index(drop=True)
@@ -52,17 +53,31 @@ def made_corpus(folder: Path, size: int, *, long: bool) -> Path:
     return path
 
 
+@contextmanager
+def peak_memory(process: psutil.Process) -> Iterator[Callable[[], float]]:
+    """Watch a process. The function gives its largest size so far, in GB."""
+    sizes, ended = [0], threading.Event()
+
+    def watch() -> None:
+        with suppress(psutil.Error):
+            while not ended.wait(0.02):
+                sizes[0] = max(sizes[0], process.memory_info().rss)
+
+    threading.Thread(target=watch, daemon=True).start()
+    try:
+        yield lambda: sizes[0] / 1e9
+    finally:
+        ended.set()
+
+
 def measured(command: Sequence[str | Path]) -> tuple[float, float]:
     """Seconds, and peak memory in GB."""
-    began, peak = time.perf_counter(), 0
-    with psutil.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as process:
-        while True:
-            with suppress(psutil.Error):
-                peak = max(peak, process.memory_info().rss)
-            with suppress(psutil.TimeoutExpired):
-                if process.wait(0.02):
-                    raise RuntimeError(f"Failed: {command}")
-                return time.perf_counter() - began, peak / 1e9
+    began = time.perf_counter()
+    with subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as process:
+        with peak_memory(psutil.Process(process.pid)) as peak:
+            if process.wait():
+                raise RuntimeError(f"Failed: {command}")
+        return time.perf_counter() - began, peak()
 
 
 def bare_kiwi(corpus: Path) -> float:

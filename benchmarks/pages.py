@@ -10,7 +10,7 @@ from pathlib import Path
 
 from playwright.sync_api import Locator, Page, sync_playwright
 
-from .common import COMMAND, row, serving
+from .common import COMMAND, TEST, peak_memory, row, serving
 
 _EMPTY = """
 import streamlit as st
@@ -52,7 +52,7 @@ def _section(page: Page, name: str) -> Locator:
     return page.get_by_test_id("stButtonGroup").get_by_text(name)
 
 
-def _builds(page: Page, address: str, corpus: Path, k: float, cold: bool) -> None:
+def _builds(page: Page, address: str, corpus: Path, k: float) -> None:
     def since(began: float, name: str, text: str) -> None:
         page.wait_for_function("text => document.body.innerText.includes(text)", arg=text, polling=100)
         seconds = time.perf_counter() - began
@@ -68,15 +68,20 @@ def _builds(page: Page, address: str, corpus: Path, k: float, cold: bool) -> Non
     page.locator("input[type=file]").set_input_files(corpus)
     since(time.perf_counter(), "upload and preview", "Use another file")
     began = click("Build lexicon")
-    if cold and k > 15:
+    if k > 15:
         since(began, "first entries of a build, as a preview", "Preview, from")
-    since(began, "first build, with held-out figures" if cold else "build, once analysed", "is ready")
+    since(began, "first build, with held-out figures", "is ready")
     page.get_by_role("spinbutton", name="min_freq").fill("4")
     page.keyboard.press("Enter")
     since(click("Build lexicon"), "rebuild, with held-out figures", " 2 is ready")
-    if cold:
-        page.get_by_role("link", name="Tune").click()
-        since(click("Run the sweep") if k > 8 else time.perf_counter(), "sweep", "What it shows")
+    page.get_by_role("link", name="Tune").click()
+    since(click("Run the sweep") if k > 8 else time.perf_counter(), "sweep", "What it shows")
+    page.get_by_role("link", name="Evaluate").click()
+    since(time.perf_counter(), "Evaluate, after a build", "the most confident first")
+    page.get_by_role("link", name="Score a file").click()
+    _settle(page)
+    page.locator("input[type=file]").set_input_files(TEST)
+    since(time.perf_counter(), "score NSMC test, not yet analysed", "Click a bar")
 
 
 def _clicks(page: Page, report: Callable[[str, list[float]], None]) -> None:
@@ -100,6 +105,10 @@ def _clicks(page: Page, report: Callable[[str, list[float]], None]) -> None:
         page.keyboard.press("Escape")
     report("an entry, with its concordance", laps)
     report("term map", [_lap(page, _section(page, "Term map").click, ".annotation-text")])
+    _section(page, "Top entries").click()
+    page.get_by_role("textbox", name="Search").click()
+    words = [partial(page.keyboard.insert_text, word) for word in ("재미", "없다")]
+    report("Browse, a search", [_lap(page, word, "tr.link, caption", "input") for word in words])
     page.get_by_role("link", name="Evaluate").click()
     cells = page.locator(".grid button")
     cells.first.wait_for()
@@ -115,9 +124,8 @@ def _clicks(page: Page, report: Callable[[str, list[float]], None]) -> None:
     )
 
 
-def measure(corpus: Path, folder: Path, k: float, *, cold: bool) -> None:
-    if cold:
-        shutil.rmtree(folder / "cache", ignore_errors=True)
+def measure(corpus: Path, folder: Path, k: float) -> None:
+    shutil.rmtree(folder / "cache", ignore_errors=True)
     (folder / "empty.py").write_text(_EMPTY)
     empty = [sys.executable, "-m", "streamlit", "run", str(folder / "empty.py"), "--server.headless=true"]
     with sync_playwright() as driver:
@@ -138,13 +146,13 @@ def measure(corpus: Path, folder: Path, k: float, *, cold: bool) -> None:
             row(f"Page: {name}", f"{statistics.median(laps):.0f} ms", f"{statistics.median(laps) - floor:+.0f} ms", "")
 
         began = time.perf_counter()
-        with serving([*COMMAND, "--no-browser"]) as (address, server):
+        with serving([*COMMAND, "--no-browser"]) as (address, server), peak_memory(server) as peak:
             page.goto(address)
             page.locator("mark").first.wait_for()
             row("Page: start of the command to the first highlight", f"{time.perf_counter() - began:.2f} s", "", "")
             page.locator("textarea").click()
             keys = [_lap(page, partial(page.keyboard.insert_text, key), ".review", "input") for key in "정말재미없어요"]
             report("keystroke to new highlights", keys)
-            _builds(page, address, corpus, k, cold)
+            _builds(page, address, corpus, k)
             _clicks(page, report)
-            row("Page: the server's memory at the end", "", "", f"{server.memory_info().rss / 1e9:.2f} GB")
+            row("Page: the server, through all of this", "", "", f"{peak():.2f} GB")

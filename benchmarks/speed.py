@@ -12,6 +12,8 @@ import time
 from collections.abc import Callable
 from pathlib import Path
 
+from kosac_core import limits
+
 from . import pages
 from .common import COMMAND, TEST, TRAIN, bare_kiwi, header, made_corpus, measured, row
 
@@ -29,22 +31,20 @@ def commands(corpus: Path, folder: Path, k: float) -> None:
         return ["build", corpus, "--force", "-o", folder / f"{name}.parquet"]
 
     timed("`--help`", "--help")
+    score: list[str | Path] = ["score", "reviews", corpus, "--force", "-o", folder / "scored.csv"]
     timed("first build, `--quick`", *build("quick"), "--quick", cold=True)
-    if corpus.stat().st_size < 50e6:
-        timed("score, not yet analysed", "score", "reviews", corpus, "-o", folder / "scored.csv", cold=True)
+    if k < 60:
+        timed("score, not yet analysed", *score, cold=True)
     timed("first build", *build("first"), cold=True)
     timed("rebuild with other settings", *build("other"), "--ngrams", "1,2", "--pos", "all")
-    if corpus.stat().st_size < 50e6:
-        timed("`--fit`, once analysed", *build("fitted"), "--fit")
     timed("evaluate a new test file", "evaluate", folder / "first.parquet", TEST)
-    timed(
-        "sweep, once analysed",
-        "sweep",
-        corpus,
-        *(["--test", str(TEST)] if corpus == TRAIN else []),
-        "--scoring",
-        "greedy",
-    )
+    if corpus.stat().st_size < limits.FILE_BYTES:
+        if corpus == TRAIN:  # its empty rows are scored too, so its tokens are not those of the build
+            measured([*COMMAND, *score])
+        timed("score, once analysed", *score)
+        timed("`--fit`, once analysed", *build("fitted"), "--fit")
+        test = ["--test", str(TEST)] if corpus == TRAIN else []
+        timed("sweep, once analysed", "sweep", corpus, *test, "--scoring", "greedy")
 
 
 def python(path: Path, k: float) -> None:
@@ -75,13 +75,13 @@ def python(path: Path, k: float) -> None:
     timed("load the cached tokens", lambda: analyse(corpus))
     timed("rebuild", lambda: build_lexicon(corpus))
     examples, lexicon = analyse(corpus), build_lexicon(corpus)
-    if len(examples.tokens.ids) < 5e6:
+    if len(examples.tokens.ids) < 5e6:  # it would need many minutes and gigabytes for more
         documents = [examples.tokens.of(number) for number in range(len(corpus))]
         counter = CountVectorizer(tokenizer=list, preprocessor=list, token_pattern=None, ngram_range=(1, 3), min_df=5)
         timed("CountVectorizer on the same tokens", lambda: counter.fit_transform(documents))
         del documents[:]
-        timed("sweep", lambda: sweep(corpus, test if path == TRAIN else None, scoring="greedy"))
-        timed("fit", lambda: build_lexicon(corpus, fit=True))
+    timed("sweep", lambda: sweep(corpus, test if path == TRAIN else None, scoring="greedy"))
+    timed("fit", lambda: build_lexicon(corpus, fit=True))
     classifier, texts = SentimentAnalyzer("reviews"), iter(test.texts)
     timed("score one review with `reviews`", lambda: classifier.polarity_score(next(texts)), 300)
     timed("explain one review", lambda: classifier.analyze(next(texts)), 300)
@@ -103,9 +103,9 @@ def main(names: list[str]) -> None:
             k = bare_kiwi(corpus)
             header(f"{name}: K = {k:.1f} s", "Time", "Ratio", "Peak memory")
             commands(corpus, folder, k)
-            if corpus.stat().st_size < 500e6:  # larger files are for the command line, which streams them
+            if corpus.stat().st_size < limits.FILE_BYTES:  # larger files are for the command line, which streams them
                 python(corpus, k)
-                pages.measure(corpus, folder, k, cold=corpus.stat().st_size < 50e6)
+                pages.measure(corpus, folder, k)
 
 
 if __name__ == "__main__":

@@ -313,7 +313,7 @@ def test_other_labels_and_languages_work_on_every_page(user, kind):
 def test_import_blend_and_compare(user):
     user.open("library?library=import")
     user.upload("words.csv", "word,score\n맛있다,-2\n최악,2\n친절하다,1\n없음,\n")
-    user.see("3 entries read, 1 lines not used")
+    user.see("3 entries read, 1 line not used")
     user.click("Save and browse")
     user.at("Browse")
     user.go("Library")

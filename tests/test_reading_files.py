@@ -15,7 +15,8 @@ from hypothesis import strategies as st
 
 from kosac_core import limits
 from kosac_core.messages import KosacError
-from kosac_core.reading import Upload, decode, read_bytes, read_corpus, read_table
+from kosac_core.reading import Upload, read_bytes, read_corpus, read_table
+from kosac_core.reading.source import encoding_of
 
 HEADER = ["리뷰", "평점"]
 ROWS = [
@@ -65,12 +66,14 @@ def test_encodings_separators_and_line_ends(encoding, separator, end):
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "cp949", "utf-16"])
 @pytest.mark.parametrize("text", ["", "좋다", "굿,1", "ㅋ" * 50_000, "ㅋㅋㅋㅋ,1\nㅠㅠ,0", "★★★★☆,good", "똠방각하 뷁"])
 def test_short_and_noisy_korean_decodes(text, encoding):
-    assert decode(text.encode(encoding)) == text
+    data = text.encode(encoding)
+    assert data.decode(encoding_of(data)) == text
 
 
 def test_english_from_windows_decodes():
     text = "text,label\nIt’s a lovely café – truly “first class”,1\n"
-    assert decode(text.encode("cp1252")) == text
+    data = text.encode("cp1252")
+    assert data.decode(encoding_of(data)) == text
 
 
 @given(st.lists(st.text('가나a ,;"\n\t1', max_size=12), min_size=1, max_size=8), st.sampled_from(",\t;"), st.booleans())

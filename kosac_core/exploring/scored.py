@@ -13,10 +13,10 @@ from ..analysis.tokens import Tokens
 from ..learning.evaluation import check_language
 from ..messages import N_, Message
 from ..progress import Progress, quiet
-from ..reading import Table
+from ..reading import Table, clean_texts
 from ..scoring.scorer import Scorer, Scores
 from ..storage.sheets import EXCEL_CELL, EXCEL_ROWS
-from ..text import guess_language, normalise
+from ..text import guess_language
 from .evidence import describe_rows
 
 _YEAR_FIRST = r"^\s*(\d{4}|\d{2}(?=\.))\s*[-./년]\s*(\d{1,2})\s*[-./월]\s*(\d{1,2})(?:\D|$)"
@@ -143,7 +143,7 @@ def score_table(
     """Score every row. An empty or overlong text keeps its row, with no verdict."""
     cells = table.frame[text_column]
     overlong = cells.str.len() > limits.TEXT_CHARS
-    texts = pd.Series([normalise(text).strip() for text in cells.mask(overlong, "").tolist()], dtype="str")
+    texts = clean_texts(cells.mask(overlong, ""))
     check_language(scorer.lexicon, guess_language(texts))
     tokens = tokenize_all(texts, scorer.lexicon.analyser, cache_dir, progress=progress)
     progress(N_("Scoring"), 0, 1)

@@ -33,7 +33,8 @@ SKEWED = 0.8
 _UNUSUAL = "[^\t\n -~가-힣ㄱ-ㅣ‘-‧·←-⇿■-⛿]|^[\t\n ]|[\t\n ]$"
 
 
-def _clean_texts(cells: pd.Series) -> pd.Series:
+def clean_texts(cells: pd.Series) -> pd.Series:
+    """Each cell normalised and stripped."""
     unusual = cells.str.contains(_UNUSUAL)
     if unusual.any():
         cells = cells.copy()
@@ -82,7 +83,7 @@ def sort_rows(table: Table, layout: Layout, language: str | None, first_row: int
     """Sort the rows into the used and the left out. There may be none of either."""
     label_column = check_layout(table, layout)
     cells, raw = table.frame[layout.text_column], table.frame[label_column]
-    texts = _clean_texts(cells)
+    texts = clean_texts(cells)
     codes, values = pd.factorize(raw)
     names = [layout.mapping.get(value) or None for value in values]
     lengths = texts.str.len().to_numpy()

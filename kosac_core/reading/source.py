@@ -109,8 +109,3 @@ def not_text() -> KosacError:
         "This file is not text in UTF-8, CP949, UTF-16 or CP1252, or it is damaged. "
         "Open it in Excel and save it as .xlsx or CSV UTF-8."
     )
-
-
-def decode(data: bytes) -> str:
-    """Text from UTF-8, CP949, UTF-16 or CP1252, without its byte-order mark."""
-    return data.decode(encoding_of(data))

@@ -73,7 +73,7 @@ def filters(browser: Browser, name: str) -> tuple[View, list[str]]:
     with st.container(horizontal=True, vertical_alignment="bottom"):
         hint = plain("Such as {example}", example="재미없다" if lexicon.language == "ko" else "boring")
         search = st.text_input(
-            _("Search"), key="search", placeholder=hint, icon=":material/search:", max_chars=200, live=True, **kept
+            _("Search"), key="search", placeholder=hint, icon=":material/search:", max_chars=200, live="120ms", **kept
         )
         ranking = st.selectbox(
             _("Rank by"),
