@@ -81,6 +81,8 @@ def test_mistakes_lead_to_their_entries_and_to_uncovered_words():
     assert (cell_rows(result, 1, 0).tolist(), cell_rows(result, 0, -1).tolist()) == ([1, 0], [3])
     assert misleading_entries(result)[["entry", "mistakes"]].values.tolist() == [["sick", 2]]
     assert uncovered_words(result)[["entry", "freq"]].values.tolist() == [["moves", 3], ["meh", 1]]
+    longer = evaluate(scored({"sick": -1, "good moves": 1}, language="en"), corpus)
+    assert uncovered_words(longer)[["entry", "freq"]].values.tolist() == [["moves", 2], ["meh", 1]]
 
 
 @pytest.mark.parametrize("word", ["good", "unseen"])

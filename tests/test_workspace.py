@@ -5,16 +5,18 @@ import os
 import shutil
 import subprocess
 import sys
+import weakref
 from dataclasses import replace
 
 import pytest
+from cachetools import LRUCache
 from conftest import ROOT
 from handmade import counted, counts_of
 
 from kosac_core import Corpus, KosacError, SentimentAnalyzer, build_lexicon, load_lexicon
 from kosac_core.lexicon.editing import with_edits
 from kosac_core.lexicon.model import Edit
-from kosac_core.storage import parquet
+from kosac_core.storage import parquet, workspace
 from kosac_core.storage.workspace import Workspace, remove_expired_visitors
 
 LEXICON = counted({"good": (1, 9), "bad": (9, 1)}, language="en")
@@ -196,3 +198,21 @@ def test_a_workspace_of_format_1_still_opens(tmp_path):
     assert (fitted.kind, fitted.settings.fit, len(fitted.seen)) == ("fitted", True, 8)
     for lexicon in edited, fitted:
         assert SentimentAnalyzer(lexicon).predict(["맛있어요", "비싸요"]) == ["POS", "NEG"]
+
+
+def test_only_the_latest_version_stays_in_memory(space):
+    space.save_lexicon("mine", LEXICON)
+    versions = []
+    for word in ("fine", "nice", "neat"):
+        space.change_lexicon("mine", lambda old, word=word: with_edits(old, [*old.edits, Edit("set", (word,), "POS")]))
+        versions.append(weakref.ref(space.lexicon("mine")))
+    assert [version() is not None for version in versions] == [False, False, True]
+    space.delete("lexicons", "mine")
+    assert versions[-1]() is None
+
+
+def test_what_is_in_use_stays_one_object_however_much_else_is_opened(space, monkeypatch):
+    monkeypatch.setattr(workspace, "_recent", LRUCache(1))
+    corpus = space.corpus(space.save_corpus("first", CORPUS))
+    space.save_corpus("second", CORPUS)
+    assert space.corpus("first") is corpus

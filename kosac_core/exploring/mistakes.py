@@ -5,8 +5,9 @@ import pandas as pd
 
 from ..analysis.spelling import reading
 from ..learning.evaluation import Evaluation
+from ..lexicon.keys import word_keys
 from ..lexicon.settings import CONTENT, tag_pattern
-from ..scoring.matching import find_matches, matched_tokens
+from ..scoring.matching import matched_tokens, word_matches
 from ..scoring.scorer import in_pieces
 from .evidence import describe_rows
 
@@ -47,19 +48,22 @@ def misleading_entries(evaluation: Evaluation, most: int = 30) -> pd.DataFrame:
 
 
 def uncovered_words(evaluation: Evaluation, most: int = 30) -> pd.DataFrame:
-    """The most frequent content words that no match of words covers, with how often each occurs under each label."""
+    """The most frequent content words that no entry of words covers, with how often each occurs under each label."""
     lexicon, examples = evaluation.scorer.lexicon, evaluation.examples
-    tokens, width = examples.tokens, len(examples.labels)
-    bare = lexicon.take(np.flatnonzero(~lexicon.keys.letters))
-    missed = ~np.concatenate(
-        list(in_pieces(lambda piece: matched_tokens(find_matches(bare, piece, greedy=False)[0]), tokens))
-    )
+    words, width = pd.Series(examples.tokens.vocabulary, dtype="str"), len(examples.labels)
+    lacking = ~pd.Index(word_keys(examples.tokens.vocabulary)).isin(lexicon.keys.keys[lexicon.keys.sizes == 1])
+    if lexicon.language == "ko":
+        lacking &= words.str.contains(tag_pattern(CONTENT)).to_numpy()
+    # A longer entry may still cover such a word, so match the texts that hold one.
+    places = np.flatnonzero(lacking[examples.tokens.ids])
+    examples = examples.take(pd.unique(np.searchsorted(examples.tokens.offsets, places, side="right") - 1))
+    tokens = examples.tokens
+    covered = np.concatenate(list(in_pieces(lambda piece: matched_tokens(word_matches(lexicon, piece)), tokens)))
+    missed = lacking[tokens.ids] & ~covered
     cells = tokens.ids[missed].astype(np.int64) * width + examples.y[tokens.words.text[missed]]
-    counts = np.bincount(cells, minlength=len(tokens.vocabulary) * width).reshape(-1, width)
-    frame = pd.DataFrame({"entry": pd.Series(tokens.vocabulary, dtype="str"), "freq": counts.sum(axis=1)})
+    counts = np.bincount(cells, minlength=len(words) * width).reshape(-1, width)
+    frame = pd.DataFrame({"entry": words, "freq": counts.sum(axis=1)})
     frame["max.value"] = np.array(examples.labels)[counts.argmax(axis=1)]
     frame["max.prop"] = counts.max(axis=1) / np.maximum(frame["freq"], 1)
-    if lexicon.language == "ko":
-        frame = frame[frame["entry"].str.contains(tag_pattern(CONTENT))]
     frame = frame[frame["freq"] > 0].nlargest(most, "freq")
     return frame.assign(reading=[reading(entry) for entry in frame["entry"]])

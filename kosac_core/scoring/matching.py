@@ -44,20 +44,24 @@ class Matches:
         return tokens.starts + base, tokens.ends + base
 
 
+def word_matches(lexicon: Lexicon, tokens: Tokens) -> Matches:
+    """Every occurrence of an entry of words, before edits or greedy matching silence any."""
+    layer = tokens.words
+    return Matches(layer, False, *lexicon.keys.find(layer, tokens.per_token(word_keys), letters=False))
+
+
 def find_matches(lexicon: Lexicon, tokens: Tokens, *, greedy: bool) -> list[Matches]:
     """The matches among tokens and, unless greedy, those among letters."""
-    layers = [(tokens.words, tokens.per_token(word_keys), False)]
-    if lexicon.keys.letters.any() and not greedy:
-        letters = tokens.letters
-        layers.append((letters, letter_keys(letters.symbols), True))
-    found = [Matches(layer, kind, *lexicon.keys.find(layer, keys, letters=kind)) for layer, keys, kind in layers]
-    if len(found) > 1 and lexicon.damped:  # some letter or pair is in any text, and alone it is no evidence
-        words, runs = found
+    found = [word_matches(lexicon, tokens)]
+    if not greedy and lexicon.keys.letters.any():
+        layer = tokens.letters
+        runs = Matches(layer, True, *lexicon.keys.find(layer, letter_keys(layer.symbols), letters=True))
         known = np.zeros(len(tokens), dtype=bool)
-        known[words.text] = True
-        if not known.all():
+        known[found[0].text] = True
+        if lexicon.damped and not known.all():  # some letter or pair is in any text, and alone it is no evidence
             known[runs.text[runs.stop - runs.start > 2]] = True
-            found[1] = runs.take(known[runs.text])
+            runs = runs.take(known[runs.text])
+        found.append(runs)
     if lexicon.pinned is not None:
         found = _obey_pins(lexicon, lexicon.pinned, tokens, found)
     return [_leftmost_longest(found[0])] if greedy else found

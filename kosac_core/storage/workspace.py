@@ -9,8 +9,9 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any, Literal, NamedTuple
+from typing import Any, Literal
 from urllib.parse import unquote
+from weakref import WeakValueDictionary
 
 from cachetools import LRUCache
 from filelock import FileLock
@@ -28,21 +29,24 @@ from .parquet import corpus_bytes, describe, lexicon_bytes, read_lexicon, read_s
 Shelf = Literal["lexicons", "corpora"]
 NAMED = {"lexicons": LEXICONS, "corpora": CORPORA}
 _PREFIX = "k-"  # keeps a name such as CON or .. from meaning anything to the file system
+_Stamp = tuple[int, int, int]  # inode, time and size, which tell whether a file has changed
+
+# What is in use anywhere is found again, so that it stays one object. The latest version of each recent file is
+# kept even when unused: five large ones, or hundreds of small ones.
+_in_use: WeakValueDictionary[tuple[Path, _Stamp], Any] = WeakValueDictionary()
+_recent: LRUCache[Path, tuple[int, Any]] = LRUCache(500, getsizeof=lambda kept: min(1 + kept[0] // 100_000, 100))
+_keeping = threading.Lock()
 
 
-class _Opened(NamedTuple):
-    stamp: tuple[int, int, int]  # inode, time and size, which tell whether the file has changed
-    item: Any
-
-
-# The latest version of each recently used file: five large ones, or hundreds of small ones.
-_opened: LRUCache[Path, _Opened] = LRUCache(500, getsizeof=lambda opened: min(1 + opened.stamp[2] // 100_000, 100))
-_opening = threading.Lock()
-
-
-def _stamp(path: Path) -> tuple[int, int, int]:
+def _stamp(path: Path) -> _Stamp:
     stat = path.stat()
     return stat.st_ino, stat.st_mtime_ns, stat.st_size
+
+
+def _keep(path: Path, stamp: _Stamp, item: Any) -> Any:
+    with _keeping:
+        _in_use[path, stamp], _recent[path] = item, (stamp[2], item)
+    return item
 
 
 def clean_name(name: str) -> str:
@@ -115,17 +119,13 @@ class Workspace:
         path = self._path(shelf, name)
         try:
             stamp = _stamp(path)
-            with _opening:
-                opened = _opened.get(path)
-            if opened and opened.stamp == stamp:
-                return opened.item
+            if (item := _in_use.get((path, stamp))) is not None:
+                return _keep(path, stamp, item)
             data = path.read_bytes()
         except FileNotFoundError:
             raise KosacError("Nothing is saved under the name {name} any more.", name=name) from None
         item = read_lexicon(data, name) if shelf == "lexicons" else read_saved_corpus(data, name, self.cache_dir)
-        with _opening:
-            _opened[path] = _Opened(stamp, item)
-        return item
+        return _keep(path, stamp, item)
 
     def lexicon(self, name: str) -> Lexicon:
         return named_lexicon(name) if name in LEXICONS else self._load("lexicons", name)
@@ -155,8 +155,7 @@ class Workspace:
             with atomic(path) as file:
                 file.write(data)
             item = replace(item, name=name, cache_dir=self.cache_dir) if shelf == "corpora" else item
-            with _opening:
-                _opened[path] = _Opened(_stamp(path), item)
+            _keep(path, _stamp(path), item)
         return name
 
     def save_lexicon(self, name: str, lexicon: Lexicon, *, overwrite: bool = False) -> str:
@@ -205,8 +204,8 @@ class Workspace:
                     traces = self.cache_dir
                 shutil.rmtree(traces, ignore_errors=True)
             self._path(shelf, name).unlink(missing_ok=True)
-            with _opening:
-                _opened.pop(self._path(shelf, name), None)
+            with _keeping:
+                _recent.pop(self._path(shelf, name), None)
 
 
 def remove_expired_visitors() -> None:

@@ -122,22 +122,22 @@ def filters(browser: Browser, name: str) -> tuple[View, list[str]]:
 
 def tables(browser: Browser, view: View, labels: list[str]) -> None:
     lexicon, key = browser.lexicon, f"entries-{hash(view)}"
-    sizes = state.remember(
-        "sizes", (browser, view, labels), lambda: [browser.entries(view, label, 1) for label in labels]
+    firsts = state.remember(
+        "first-pages", (browser, view, labels), lambda: [browser.entries(view, label, _PAGE) for label in labels]
     )
-    if not any(found for _top, found in sizes):
+    if not any(found for _top, found in firsts):
         st.info(_("No entry fits. Loosen the filters, or search for a shorter word."))
         return
     place = st.container()
-    page = page_of(key, max(found for _top, found in sizes), _PAGE)
+    page = page_of(key, max(found for _top, found in firsts), _PAGE)
     columns: list[Column] = []
     if lexicon.freq.any():
         columns = [(plain("Seen"), lambda row: f"{row['freq']:,}"), ("max.prop", lambda row: f"{row['max.prop']:.1%}")]
     if view.ranking != "max.prop":
         columns.append((translate(_RANKINGS[view.ranking][0]), lambda row: f"{row['score']:,.2f}"))
     places = [column for _pair in labels[::2] for column in place.columns(2, gap="large")]
-    for number, (label, (top, found)) in enumerate(zip(labels, sizes, strict=True)):
-        frame = browser.entries(view, label, _PAGE, page.start)[0]
+    for number, (label, (top, found)) in enumerate(zip(labels, firsts, strict=True)):
+        frame = browser.entries(view, label, _PAGE, page.start)[0] if page.start else top
         bars = (frame["score"] / max([*top["score"], *frame["score"], 1e-9])).clip(0).tolist()
         title, subtitle = marked(label, lexicon.labels), plain("{count:,} entries", count=found)
         with places[number]:

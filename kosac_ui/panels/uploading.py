@@ -5,6 +5,7 @@ from typing import Any
 
 import pandas as pd
 import streamlit as st
+from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from kosac_core.corpus import Corpus
 from kosac_core.messages import Message
@@ -36,11 +37,21 @@ def is_held(key: str) -> bool:
 
 def ask_for_files(key: str, label: str) -> None:
     box = f"{_serial(key)}-uploader"
+
+    def received() -> None:
+        if box != f"{_serial(key)}-uploader":  # a late rerun reports the files again, now as removed
+            return
+        files, context = st.session_state[box], get_script_run_ctx()
+        hold(key, [Upload(file.name, file.getvalue()) for file in files])
+        if context:  # Streamlit would keep every upload in memory until the session ends
+            for file in files:
+                context.uploaded_file_mgr.remove_file(context.session_id, file.file_id)  # type: ignore[attr-defined]
+
     st.file_uploader(
         label,
         accept_multiple_files=True,
         key=box,
-        on_change=lambda: hold(key, [Upload(file.name, file.getvalue()) for file in st.session_state[box]]),
+        on_change=received,
         help=_(
             "Excel, CSV, TSV, text, JSON, Parquet or gzip. "
             "Several files are joined; if they have no labels, their names are the labels."
