@@ -190,7 +190,11 @@ def term_map(points: pd.DataFrame, labels: Sequence[str], polar: bool) -> go.Fig
     spots = np.column_stack([np.log10(points["x"]), points["lean"]])
     names = _labels(spots, points["name"].tolist(), (820, 440))
     y = plain("Polarity, from NEG (−1) to POS (+1)") if polar else "max.prop"
-    return figure(traces, plain("Times seen"), y, height=600, xaxis=_LOG, annotations=names, dragmode="zoom")
+    drawn = figure(traces, plain("Times seen"), y, height=600, xaxis=_LOG, annotations=names, dragmode="zoom")
+    # With margins left to Plotly, it draws all the points again after working them out.
+    return drawn.update_layout(
+        margin={"l": 64, "b": 56, "t": 16 + 20 * math.ceil(len(traces) / 3), "autoexpand": False}
+    )
 
 
 def threshold_chart(curve: pd.DataFrame, threshold: float) -> go.Figure:
