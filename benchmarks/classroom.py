@@ -67,7 +67,7 @@ async def study(visitor: Visitor, texts: list[str], chance: random.Random, built
 
     while await pause():
         await visitor.ask("")
-        editor, fragment = visitor.find("bidi_component", "editor")
+        editor, fragment = visitor.find("bidi_component", "-editor")
         for text in chance.sample(texts, 2):
             await pause()
             revision = next(
