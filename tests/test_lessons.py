@@ -237,3 +237,9 @@ def test_the_negation_flag_is_noise_on_sst5(shared):
     assert flag.before.mean() > 0.34
     assert flag.after.mean() == pytest.approx(flag.before.mean(), abs=0.003)
     assert flag.p_value > 0.05
+
+
+@pytest.mark.parametrize(("language", "lexicon"), [("en", "english"), ("ko", "reviews")])
+def test_the_replaced_example_shows_both_markers(language, lexicon):
+    tokens = tokenize([curves.SENTENCES[language]], language)
+    assert set(curves.MARKERS.values()) <= set(curves.replaced(signed_words(named_lexicon(lexicon)), tokens).of(0))

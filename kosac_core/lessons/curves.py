@@ -16,7 +16,7 @@ from ..scoring.matching import find_matches, matched_tokens
 from .material import check_learnable, sums
 
 MARKERS = {POS: "<POSITIVE_WORD>", NEG: "<NEGATIVE_WORD>"}
-SENTENCES = {"en": "A wonderful cast and a boring script", "ko": "배우는 훌륭한데 이야기가 지루하다"}
+SENTENCES = {"en": "A wonderful cast and a boring script", "ko": "음악은 멋진데 이야기가 지루하다"}
 HELD_SHARE = 0.3
 _SIZES = (10, 20, 50, 100, 200, 500, 1000, 2000, 5000)
 
