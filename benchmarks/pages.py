@@ -82,6 +82,19 @@ def _builds(page: Page, address: str, corpus: Path, k: float) -> None:
     _settle(page)
     page.locator("input[type=file]").set_input_files(TEST)
     since(time.perf_counter(), "score NSMC test, not yet analysed", "Click a bar")
+    page.get_by_role("link", name="Library").click()
+    _section(page, "Compare").first.wait_for()
+    _settle(page)
+    _section(page, "Compare").first.click()
+    _settle(page)
+    page.get_by_role("combobox", name="Second lexicon").click()
+    page.get_by_role("option", name="Korean reviews, fitted").click()
+    since(time.perf_counter(), "compare with `reviews`", "Opposite labels")
+    page.get_by_role("link", name="Learn").click()
+    for lesson, text in (("5", "Lines are means"), ("6", "cross-validation, with")):
+        _settle(page)
+        _section(page, f"{lesson} · ").click()
+        since(time.perf_counter(), f"lesson {lesson} on the corpus", text)
 
 
 def _clicks(page: Page, report: Callable[[str, list[float]], None]) -> None:

@@ -38,7 +38,11 @@ def commands(corpus: Path, folder: Path, k: float) -> None:
     timed("first build", *build("first"), cold=True)
     timed("rebuild with other settings", *build("other"), "--ngrams", "1,2", "--pos", "all")
     timed("evaluate a new test file", "evaluate", folder / "first.parquet", TEST)
+    timed("export as CSV", "convert", folder / "first.parquet", "-o", folder / "first.csv")
+    timed("import that CSV", "convert", folder / "first.csv", "-o", folder / "imported.parquet")
+    timed("add two lexicons", "add", folder / "first.parquet", folder / "other.parquet", "-o", folder / "sum.parquet")
     if corpus.stat().st_size < limits.FILE_BYTES:
+        timed("inspect", "inspect", corpus)
         if corpus == TRAIN:  # its empty rows are scored too, so its tokens are not those of the build
             measured([*COMMAND, *score])
         timed("score, once analysed", *score)
@@ -55,6 +59,7 @@ def python(path: Path, k: float) -> None:
     from kosac_core.exploring.browsing import Browser, View, opening_view
     from kosac_core.exploring.evidence import concordance
     from kosac_core.learning.holdout import after_edits, held_out_evaluation
+    from kosac_core.lexicon.combining import blend, compare
     from kosac_core.lexicon.model import Edit
 
     def timed(name: str, work: Callable[[], object], times: int = 1) -> None:
@@ -82,6 +87,8 @@ def python(path: Path, k: float) -> None:
         del documents[:]
     timed("sweep", lambda: sweep(corpus, test if path == TRAIN else None, scoring="greedy"))
     timed("fit", lambda: build_lexicon(corpus, fit=True))
+    timed("blend with `reviews`", lambda: blend(lexicon, load_lexicon("reviews")))
+    timed("compare with `reviews`", lambda: compare(lexicon, load_lexicon("reviews")))
     classifier, texts = SentimentAnalyzer("reviews"), iter(test.texts)
     timed("score one review with `reviews`", lambda: classifier.polarity_score(next(texts)), 300)
     timed("explain one review", lambda: classifier.analyze(next(texts)), 300)

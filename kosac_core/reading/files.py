@@ -96,6 +96,6 @@ def read_table(source: Source, *, sheet: str | None = None, header: bool | None 
     typed = [table.typed for table in tables if table.typed is not None]
     whole = replace(tables[-1], frame=stack([table.frame for table in tables]), typed=stack(typed) if typed else None)
     del upload, data, tables  # room for each column to be gathered into one block
-    for name, cells in whole.frame.items():
-        whole.frame[name] = pd.Series(as_array(cells), dtype="str")
+    for column, cells in whole.frame.items():
+        whole.frame[column] = pd.Series(as_array(cells), dtype="str")
     return whole

@@ -1,6 +1,6 @@
 """The four experiments of Tune."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
@@ -87,31 +87,27 @@ def _build(trial: Trial, row: Any) -> None:
         st.switch_page("pages/build.py")
 
 
-def _table(trial: Trial, table: pd.DataFrame, lead: list[str], key: str) -> None:
-    """The figures, with a button on each row that builds its lexicon from the whole corpus."""
+def _settings(row: Any, knobs: Iterable[str]) -> str:
+    return ", ".join(f"{knob} = {tuning.show_setting(row[knob])}" for knob in knobs)
+
+
+def _table(trial: Trial, table: pd.DataFrame, lead: list[str], key: str, name: Callable[[Any], str]) -> None:
+    """The figures. Unless the rows differ in their training texts, each has a button that builds its lexicon."""
     shown = table[[*lead, "entries", *MEANINGS]].round(3)
     if "ngrams" in shown:
         shown["ngrams"] = shown["ngrams"].map(tuning.show_setting)
-
-    def name(row: Any) -> str:
-        if key == "curve":
-            return f"{row['texts']:,}"
-        if key == "sweep":
-            return f"{row['knob']} = {row['setting']}"
-        settings = [f"{knob} = {tuning.show_setting(row[knob])}" for knob in lead if knob != "fit"]
-        return ", ".join(settings + [plain("Fitted weights")] * ("fit" in lead and row["fit"]))
 
     rows = [
         {
             "name": name(row),
             "badge": plain("default") if row.get("base") else None,
-            "action": None if key == "curve" else plain("Build"),
+            "action": None if "texts" in lead else plain("Build"),
             "cells": [f"{row['entries']:,}", *(f"{row[figure]:.1%}" for figure in MEANINGS)],
         }
         for row in table.to_dict("records")
     ]
     figures = [translate(charts.FIGURE_NAMES[figure]) for figure in MEANINGS]
-    columns = [plain("Training texts") if key == "curve" else plain("Setting"), plain("Entries"), *figures]
+    columns = [plain("Training texts") if "texts" in lead else plain("Setting"), plain("Entries"), *figures]
     picked = parts.draw("table", f"tried-{key}", columns=columns, rows=rows)
     st.caption(
         " ".join(
@@ -137,12 +133,12 @@ def sweep(trial: Trial) -> None:
         st.caption(
             _(
                 "The default settings are {settings}.",
-                settings=", ".join(f"{knob} = {tuning.show_setting(base[knob])}" for knob in tuning.KNOBS),
+                settings=_settings(base, tuning.KNOBS),
             )
         )
     with right:
         parts.chart(charts.trade_off_chart(table), "trade-off")
-    _table(trial, table, ["knob", "setting"], "sweep")
+    _table(trial, table, ["knob", "setting"], "sweep", lambda row: _settings(row, [row["knob"]]))
     tried = list(table["knob"].unique())
     for knob, place in zip(tried, [*st.columns(2), *st.columns(2)], strict=False):
         with place:
@@ -162,7 +158,7 @@ def grid(trial: Trial) -> None:
         across, down = table.attrs["knobs"]
         st.caption(_("Held-out accuracy for every pair of values. Darker is better."))
         parts.chart(charts.heat_map(table, across, down), "heat")
-        _table(trial, table, [across, down], "grid")
+        _table(trial, table, [across, down], "grid", lambda row: _settings(row, [across, down]))
 
 
 def curve(trial: Trial) -> None:
@@ -175,7 +171,7 @@ def curve(trial: Trial) -> None:
     table = trial.run("curve", _("Draw the curve"), tuning.learning_curve, fit=trial.fit)
     if table is not None:
         parts.chart(charts.learning_chart(table), "curve")
-        _table(trial, table, ["texts"], "curve")
+        _table(trial, table, ["texts"], "curve", lambda row: f"{row['texts']:,}")
 
 
 def best(trial: Trial) -> None:
@@ -200,4 +196,7 @@ def best(trial: Trial) -> None:
             default=default["balanced_accuracy"],
         )
     )
-    _table(trial, table, [*tuning.KNOBS, "fit"], "best")
+    kinds = {False: plain("Counts"), True: plain("Fitted weights")}
+    _table(
+        trial, table, [*tuning.KNOBS, "fit"], "best", lambda row: f"{kinds[row['fit']]}: {_settings(row, tuning.KNOBS)}"
+    )
