@@ -11,11 +11,11 @@ from sklearn.pipeline import make_pipeline
 from sklearn.svm import LinearSVC
 
 from kosac_core import Corpus, Lexicon, SentimentAnalyzer, build_lexicon, evaluate, load_lexicon, read_corpus
-from kosac_core.analysis.cache import analyse
-from kosac_core.learning.evaluation import assess
+from kosac_core.catalogue import named_corpus
+from kosac_core.evaluation.measuring import evaluate_examples
 from kosac_core.scoring.grammar import NO_RULES
 from kosac_core.scoring.scorer import Scorer
-from kosac_core.storage.catalogue import named_corpus
+from kosac_core.tokens.cache import tokenize_corpus
 
 from . import common
 from .common import DATA, header
@@ -28,7 +28,7 @@ def row(*cells: object) -> None:
 
 
 def documents(corpus: Corpus) -> Iterable[list[str]]:
-    tokens = analyse(corpus).tokens
+    tokens = tokenize_corpus(corpus).tokens
     return map(tokens.of, range(len(tokens)))
 
 
@@ -55,7 +55,12 @@ def comparison(train: Corpus, counted: Lexicon, fitted: Lexicon) -> None:
         if name in ("Counts", "KNU"):
             scorers["multi-scale, no rules"] = Scorer(lexicon, rules=NO_RULES)
         for scoring, scorer in scorers.items():
-            row(name, source, scoring, *(assess(scorer, analyse(test)).balanced_accuracy for test in tests.values()))
+            row(
+                name,
+                source,
+                scoring,
+                *(evaluate_examples(scorer, tokenize_corpus(test)).balanced_accuracy for test in tests.values()),
+            )
     vectoriser = TfidfVectorizer(tokenizer=list, preprocessor=list, token_pattern=None, ngram_range=(1, 3), min_df=2)
     baseline = make_pipeline(vectoriser, LinearSVC(C=0.3, random_state=0)).fit(documents(train), train.labels)
     scores = (float(balanced_accuracy_score(test.labels, baseline.predict(documents(test)))) for test in tests.values())
@@ -96,13 +101,15 @@ def others(train: Corpus, fitted: Lexicon) -> None:
 
 def unmatched_kosac(train: Corpus) -> None:
     """KOSAC's entries that hold a morpheme which the analyser does not produce."""
-    from kosac_core.analysis.analyser import Analyser
-    from kosac_core.analysis.spelling import fold, split_entry
-    from kosac_core.storage.downloads import fetch
+    from kosac_core.downloads import fetch
+    from kosac_core.tokens.spelling import fold, split_entry
+    from kosac_core.tokens.tokenizer import Tokenizer
 
     rated = read_corpus(DATA / "nsmc/rated.parquet")
     seen = {
-        token for corpus in (train, named_corpus("nsmc-test"), rated) for token in analyse(corpus).tokens.vocabulary
+        token
+        for corpus in (train, named_corpus("nsmc-test"), rated)
+        for token in tokenize_corpus(corpus).tokens.vocabulary
     }
     entries = [[fold(token) for token in split_entry(entry, "ko")] for entry in pd.read_csv(fetch("polarity"))["ngram"]]
     unseen = sorted({token for entry in entries for token in entry} - seen)
@@ -113,7 +120,7 @@ def unmatched_kosac(train: Corpus) -> None:
         trials = [
             frame.format(form) for frame in frames.get(tag[0], ["{}", "그 {}을 보았다", "그는 {} 말했다", "먹{} 했다"])
         ]
-        known |= {token} & set(Analyser().tokenize(trials).vocabulary)
+        known |= {token} & set(Tokenizer().tokenize(trials).vocabulary)
     header(f"Of KOSAC's {len(entries):,} entries", "Entries")
     row("Hold a morpheme that no NSMC review gave", sum(not seen.issuperset(entry) for entry in entries))
     possible = seen | known

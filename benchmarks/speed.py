@@ -55,12 +55,13 @@ def python(path: Path, k: float) -> None:
     from sklearn.feature_extraction.text import CountVectorizer
 
     from kosac_core import SentimentAnalyzer, build_lexicon, load_lexicon, read_corpus, sweep
-    from kosac_core.analysis.cache import analyse
-    from kosac_core.exploring.browsing import Browser, View, opening_view
-    from kosac_core.exploring.evidence import concordance
-    from kosac_core.learning.holdout import after_edits, held_out_evaluation
-    from kosac_core.lexicon.combining import blend, compare
-    from kosac_core.lexicon.model import Edit
+    from kosac_core.evaluation.holdout import after_edits, held_out_evaluation
+    from kosac_core.lexicon.base import Edit
+    from kosac_core.lexicon.combining import blend
+    from kosac_core.tokens.cache import tokenize_corpus
+    from kosac_ui.services.browsing import Browser, View, opening_view
+    from kosac_ui.services.comparing import compare
+    from kosac_ui.services.evidence import concordance
 
     def timed(name: str, work: Callable[[], object], times: int = 1) -> None:
         laps = []
@@ -77,9 +78,9 @@ def python(path: Path, k: float) -> None:
 
     corpus, test = read_corpus(path), read_corpus(TEST)
     timed("load `reviews`", lambda: load_lexicon("reviews").keys)
-    timed("load the cached tokens", lambda: analyse(corpus))
+    timed("load the cached tokens", lambda: tokenize_corpus(corpus))
     timed("rebuild", lambda: build_lexicon(corpus))
-    examples, lexicon = analyse(corpus), build_lexicon(corpus)
+    examples, lexicon = tokenize_corpus(corpus), build_lexicon(corpus)
     if len(examples.tokens.ids) < 5e6:  # it would need many minutes and gigabytes for more
         documents = [examples.tokens.of(number) for number in range(len(corpus))]
         counter = CountVectorizer(tokenizer=list, preprocessor=list, token_pattern=None, ngram_range=(1, 3), min_df=5)

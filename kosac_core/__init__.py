@@ -5,7 +5,7 @@ from typing import Any
 
 _HOMES = {
     "Corpus": "corpus",
-    "FEATURES": "storage.catalogue",
+    "FEATURES": "catalogue",
     "KosacError": "messages",
     "Lexicon": "lexicon.model",
     "LexiconFeatures": "features",
@@ -14,10 +14,10 @@ _HOMES = {
     "add_lexicons": "lexicon.combining",
     "blend": "lexicon.combining",
     "build_lexicon": "learning.building",
-    "evaluate": "learning.evaluation",
-    "load_lexicon": "storage.catalogue",
+    "evaluate": "evaluation.measuring",
+    "load_lexicon": "catalogue",
     "read_corpus": "reading",
-    "sweep": "learning.tuning",
+    "sweep": "evaluation.tuning",
 }
 __all__ = list(_HOMES)
 

@@ -6,13 +6,13 @@ from typing import Any
 
 import numpy as np
 
-from .analysis.tokens import Tokens
+from .catalogue import FEATURES, load_lexicon
 from .lexicon.model import Lexicon
 from .messages import KosacError
 from .scoring.explaining import explain
 from .scoring.grammar import Rules
 from .scoring.scorer import Scorer, Scores, prepare, tally
-from .storage.catalogue import FEATURES, load_lexicon
+from .tokens.arrays import Tokens
 
 
 class SentimentAnalyzer:
@@ -35,21 +35,21 @@ class SentimentAnalyzer:
         self.lexicon = self.scorer.lexicon
 
     def _tokens(self, texts: Iterable[str]) -> Tokens:
-        return self.lexicon.analyser.tokenize(prepare(texts))
+        return self.lexicon.tokenizer.tokenize(prepare(texts))
 
     def _polar(self, texts: Iterable[str]) -> Scores:
         if not self.lexicon.poles:
             raise KosacError("This lexicon has no POS and NEG labels, so it gives no polarity. Use predict or analyze.")
         return self.scorer.score(self._tokens(texts))
 
-    def predict(self, texts: Iterable[str], threshold: float = 0.0) -> list[str | None]:
+    def predict(self, texts: Iterable[str], threshold: float | None = None) -> list[str | None]:
         """The likeliest of all the lexicon's labels for each text, or None without evidence."""
         return self.scorer.score(self._tokens(texts)).names(threshold)
 
-    def predict_polarity_batch(self, texts: Iterable[str], threshold: float = 0.0) -> list[str | None]:
+    def predict_polarity_batch(self, texts: Iterable[str], threshold: float | None = None) -> list[str | None]:
         return self._polar(texts).names(threshold, np.isin(self.lexicon.labels, ("POS", "NEG")))
 
-    def predict_polarity(self, text: str, threshold: float = 0.0) -> str | None:
+    def predict_polarity(self, text: str, threshold: float | None = None) -> str | None:
         """ "POS" above the threshold, otherwise "NEG"; None without evidence."""
         return self.predict_polarity_batch([text], threshold)[0]
 
@@ -57,7 +57,7 @@ class SentimentAnalyzer:
         """P(POS) - P(NEG), from -1 to 1."""
         return float(self._polar([text]).polarity[0])
 
-    def analyze(self, text: str, threshold: float = 0.0) -> Any:
+    def analyze(self, text: str, threshold: float | None = None) -> Any:
         """An `Analysis`: the label, probabilities, score and matches."""
         if self.features:
             return {name: explain(scorer, text, threshold=threshold) for name, scorer in self.features.items()}

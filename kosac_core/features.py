@@ -9,11 +9,11 @@ from sklearn.base import BaseEstimator, TransformerMixin
 from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted
 
+from .catalogue import load_lexicon
 from .lexicon.model import Lexicon
 from .scoring.grammar import count_negations
 from .scoring.matching import find_matches, matched_tokens
 from .scoring.scorer import Scorer, prepare, tally
-from .storage.catalogue import load_lexicon
 
 
 class LexiconFeatures(TransformerMixin, BaseEstimator):
@@ -31,7 +31,7 @@ class LexiconFeatures(TransformerMixin, BaseEstimator):
     def transform(self, texts: Iterable[str]) -> np.ndarray:
         check_is_fitted(self)
         lexicon = self.lexicon_
-        tokens = lexicon.analyser.tokenize(prepare(texts.squeeze(1) if getattr(texts, "ndim", 1) == 2 else texts))  # type: ignore[attr-defined]
+        tokens = lexicon.tokenizer.tokenize(prepare(texts.squeeze(1) if getattr(texts, "ndim", 1) == 2 else texts))  # type: ignore[attr-defined]
         matched = matched_tokens(find_matches(lexicon, tokens, greedy=True)[0])
         coverage = np.bincount(tokens.words.text, matched, len(tokens)) / np.maximum(np.diff(tokens.offsets), 1)
         probabilities = Scorer(lexicon, self.scoring).score(tokens).probabilities

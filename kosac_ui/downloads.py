@@ -7,7 +7,7 @@ from typing import Any
 import pandas as pd
 import streamlit as st
 
-from kosac_core.storage.sheets import csv_bytes
+from kosac_core.formats.sheets import csv_bytes
 
 
 def offer(label: str, write: Callable[[], bytes | str], name: str, suffix: str, **options: Any) -> None:

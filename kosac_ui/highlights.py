@@ -8,17 +8,17 @@ from typing import Any
 import numpy as np
 import streamlit as st
 
-from kosac_core.analysis.spelling import reading
-from kosac_core.analysis.tokens import Tokens
 from kosac_core.lexicon.model import Lexicon
 from kosac_core.scoring.explaining import Analysis, Match, explain
 from kosac_core.scoring.scorer import Scorer
-from kosac_core.scoring.summary import Stretch, stretches
+from kosac_core.tokens.arrays import Tokens
+from kosac_core.tokens.display import written_form
 
 from . import state
 from .language import _, plain
 from .palette import MUTED, colour, marked
 from .parts import draw
+from .services.highlights import WordScore, word_scores
 
 _TIP_LINES = 4
 PAGE = 8
@@ -49,7 +49,7 @@ def _tip(lexicon: Lexicon, matches: list[Match]) -> list[list[str]]:
         ]
         lines.append(
             [
-                f"{reading(match.entry)}  {match.contribution:+.2f}",
+                f"{written_form(match.entry)}  {match.contribution:+.2f}",
                 " · ".join(filter(None, [*facts, rule_words(match)])),
             ]
         )
@@ -59,7 +59,7 @@ def _tip(lexicon: Lexicon, matches: list[Match]) -> list[list[str]]:
     return lines
 
 
-def _leading(word: Stretch) -> list[Match]:
+def _leading(word: WordScore) -> list[Match]:
     """Its matches: entries of words before runs of letters, the strongest first."""
     return sorted(word.matches, key=lambda match: (match.letters, -np.ptp(match.contributions)))
 
@@ -73,7 +73,7 @@ def _joins_previous(text: str, at: int) -> bool:
     return at > 0 and (joiner or unicodedata.category(letter).startswith("M"))
 
 
-def lit_parts(lexicon: Lexicon, analysis: Analysis, words: list[Stretch]) -> list[dict[str, Any]]:
+def lit_parts(lexicon: Lexicon, analysis: Analysis, words: list[WordScore]) -> list[dict[str, Any]]:
     """The text in consecutive parts, each character once. A lit part is the matched characters of one word."""
     text, labels = analysis.text, lexicon.labels
     owner = np.full(len(text), -1)
@@ -101,7 +101,7 @@ def lit_parts(lexicon: Lexicon, analysis: Analysis, words: list[Stretch]) -> lis
     return parts
 
 
-def contributions(key: str, lexicon: Lexicon, analysis: Analysis, words: list[Stretch], most: int = 8) -> None:
+def contributions(key: str, lexicon: Lexicon, analysis: Analysis, words: list[WordScore], most: int = 8) -> None:
     """A waterfall: each bar begins where the last one ended, and the final bar is their sum."""
     words = [word for word in words if word.matches]
     top = sorted(sorted(words, key=lambda word: -abs(word.contribution))[:most], key=lambda word: word.start)
@@ -158,6 +158,6 @@ def highlighted_reviews(key: str, scorer: Scorer, tokens: Tokens, rows: np.ndarr
         analysis = explain(scorer, tokens.text(row), threshold=state.threshold(), tokens=tokens.take(np.array([row])))
         tag = "—" if analysis.label is None else marked(analysis.label, scorer.lexicon.labels)
         sure = f" {min(analysis.probabilities[analysis.label], 0.99):.0%}" if analysis.label else ""
-        listed.append({"tag": tag + sure, "parts": lit_parts(scorer.lexicon, analysis, stretches(analysis))})
+        listed.append({"tag": tag + sure, "parts": lit_parts(scorer.lexicon, analysis, word_scores(analysis))})
     with place:
         text_list(key, listed, [tokens.text(row) for row in shown])

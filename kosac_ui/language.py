@@ -40,7 +40,7 @@ def language() -> str:
     return st.session_state["lang"]
 
 
-def worded(key: str) -> str:
+def language_key(key: str) -> str:
     """The key for a widget whose options are translated. The browser knows options by their words, so each language
     needs a widget of its own."""
     return f"{language()}:{key}"
@@ -48,11 +48,11 @@ def worded(key: str) -> str:
 
 def switch_language() -> None:
     """Change to the other language, and hand every choice over to that language's widget."""
-    old = worded("")
+    old = language_key("")
     st.session_state["lang"] = next(code for code in LANGUAGES if code != language())
     st.session_state["lang-chosen"] = True
     for key in [key for key in map(str, st.session_state) if key.startswith(old)]:
-        st.session_state[worded(key.removeprefix(old))] = st.session_state[key]
+        st.session_state[language_key(key.removeprefix(old))] = st.session_state[key]
 
 
 @cache

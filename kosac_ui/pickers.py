@@ -5,16 +5,16 @@ from typing import Any
 
 import streamlit as st
 
+from kosac_core.catalogue import files_needed
 from kosac_core.corpus import Corpus
+from kosac_core.downloads import accept, downloads, fetch, local_copy
 from kosac_core.lexicon.model import Lexicon
 from kosac_core.messages import N_
-from kosac_core.storage.catalogue import files_needed
-from kosac_core.storage.downloads import accept, downloads, fetch, local_copy
-from kosac_core.storage.workspace import Shelf
 
 from . import state
 from .frame import explained
-from .language import _, md, translate, worded
+from .language import _, language_key, md, translate
+from .services.workspace import Collection
 
 DESCRIPTIONS = {
     "reviews": N_("Korean reviews, fitted"),
@@ -49,16 +49,16 @@ def titles(names: Sequence[str]) -> Any:
     return lambda name: shown.get(name, name)
 
 
-def pick(shelf: Shelf, label: str, *, key: str = "", width: Any = 300) -> str:
+def pick(collection: Collection, label: str, *, key: str = "", width: Any = 300) -> str:
     """A select box on the current lexicon or corpus."""
     names, shown = (
-        state.choices(shelf),
-        state.mirror(state.PARAMETERS[shelf], state.current(shelf), worded(f"pick-{shelf}{key}")),
+        state.choices(collection),
+        state.mirror(state.PARAMETERS[collection], state.current(collection), language_key(f"pick-{collection}{key}")),
     )
     return st.selectbox(label, names, format_func=titles(names), width=width, **shown)
 
 
-def at_hand(names: Sequence[str], *, key: str = "") -> bool:
+def ensure_downloaded(names: Sequence[str], *, key: str = "") -> bool:
     """Whether these names' public files are here. If not, offers to download them or to take them by upload."""
     missing = [file for name in names for file in files_needed(name) if not local_copy(file)]
     if not missing:
@@ -83,7 +83,7 @@ def at_hand(names: Sequence[str], *, key: str = "") -> bool:
 
 
 def open_lexicon(name: str) -> Lexicon:
-    if not at_hand([name]):
+    if not ensure_downloaded([name]):
         st.stop()
     return state.workspace().lexicon(name)
 
@@ -97,7 +97,7 @@ def match_sample(lexicon: Lexicon) -> None:
 
 
 def open_corpus(name: str) -> Corpus:
-    if not at_hand([name]):
+    if not ensure_downloaded([name]):
         st.stop()
     return state.workspace().corpus(name)
 
@@ -105,7 +105,7 @@ def open_corpus(name: str) -> Corpus:
 def scoring() -> str:
     names = {"multiscale": _("Multi-scale"), "greedy": _("Greedy")}
     tip = _("Multi-scale adds up every overlapping match. Greedy takes only the longest, left to right, with no rules.")
-    shown = state.mirror("scoring", state.scoring(), worded("scoring"))
+    shown = state.mirror("scoring", state.scoring(), language_key("scoring"))
     st.segmented_control(_("Matching"), list(names), format_func=names.__getitem__, required=True, help=tip, **shown)
     return state.scoring()
 

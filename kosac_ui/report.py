@@ -5,16 +5,18 @@ import shlex
 from collections.abc import Callable, Iterable, Sequence
 
 from kosac_core.corpus import Corpus
-from kosac_core.exploring.browsing import Browser, opening_view
-from kosac_core.exploring.mistakes import threshold_curve
-from kosac_core.learning.evaluation import Evaluation
+from kosac_core.evaluation.measuring import Evaluation
 from kosac_core.lexicon.model import Lexicon
 from kosac_core.messages import Message
 
-from . import charts
+from .charts.basic import FIGURE_NAMES, safe, side_bars
+from .charts.terms import term_map
+from .charts.tuning import threshold_chart
 from .language import language, speaking, translate
 from .palette import colour, marked, positive_first
 from .panels.figures import MEANINGS
+from .services.browsing import Browser, opening_view
+from .services.mistakes import threshold_curve
 
 _STYLE = """
 body { font: 16px/1.55 system-ui, "Malgun Gothic", sans-serif; color: #1c2530; word-break: keep-all;
@@ -39,8 +41,8 @@ def _commands(name: str, lexicon: Lexicon, corpus: Corpus, evaluation: Evaluatio
     """With the names that things are saved under, which the command line also knows."""
     commands = []
     if lexicon.settings:
-        options = lexicon.settings.options() + ["--quick"] * lexicon.analyser.quick
-        options += [part for word in lexicon.analyser.words for part in ("--word", word)]
+        options = lexicon.settings.options() + ["--quick"] * lexicon.tokenizer.quick
+        options += [part for word in lexicon.tokenizer.words for part in ("--word", word)]
         commands.append(["build", lexicon.source, "-o", "lexicon.parquet", *options])
     scoring = ["--scoring", evaluation.scorer.scoring, "--threshold", f"{evaluation.threshold:g}"]
     commands.append(["evaluate", name, corpus.name, "--held-out", *scoring])
@@ -74,7 +76,7 @@ def _body(name: str, lexicon: Lexicon, corpus: Corpus, evaluation: Evaluation) -
         ["", "", Message("95% interval"), ""],
         (
             [
-                Message(charts.FIGURE_NAMES[figure]),
+                Message(FIGURE_NAMES[figure]),
                 f"{getattr(evaluation, figure):.1%}",
                 "{:.1%} – {:.1%}".format(*intervals[figure]),
                 Message(meaning),
@@ -97,14 +99,12 @@ def _body(name: str, lexicon: Lexicon, corpus: Corpus, evaluation: Evaluation) -
     )
     yield _table([Message("True ↓ Verdict →"), *labels, Message("no verdict")], matrix)
     browser, view = Browser(lexicon), opening_view(lexicon)
-    figures = [charts.term_map(browser.term_map(view), labels, bool(lexicon.poles))] if lexicon.freq.any() else []
+    figures = [term_map(browser.term_map(view), labels, bool(lexicon.poles))] if lexicon.freq.any() else []
     if lexicon.poles:
-        figures.append(charts.threshold_chart(threshold_curve(evaluation), evaluation.threshold))
+        figures.append(threshold_chart(threshold_curve(evaluation), evaluation.threshold))
     for label in [] if figures else labels[:2]:
         top = browser.entries(view, label, 15)[0]
-        figures.append(
-            charts.side_bars(top["reading"], top["score"], [colour(label, labels)] * len(top), charts.safe(label))
-        )
+        figures.append(side_bars(top["reading"], top["score"], [colour(label, labels)] * len(top), safe(label)))
     for number, figure in enumerate(figures):
         yield figure.update_layout(template="plotly_white").to_html(
             full_html=False, include_plotlyjs=not number, config={"displaylogo": False}

@@ -17,7 +17,7 @@ from starlette.middleware import Middleware
 from starlette.requests import HTTPConnection
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from kosac_core.jobs import Jobs
+from .services.jobs import Jobs
 
 COOKIE = "kosac_visitor"
 SECRET = re.compile(r"[\w-]{43}")
@@ -64,11 +64,12 @@ class VisitorCookie:
 middleware = [Middleware(VisitorCookie)]
 
 
-def _keep_house(stopping: threading.Event) -> None:
+def _preload_and_clean_up(stopping: threading.Event) -> None:
     """Load what the first screen needs while the browser opens; then clear out expired visitors from time to time."""
-    from kosac_core.analysis.analyser import kiwi
-    from kosac_core.storage.catalogue import named_lexicon
-    from kosac_core.storage.workspace import remove_expired_visitors
+    from kosac_core.catalogue import named_lexicon
+    from kosac_core.tokens.tokenizer import kiwi
+
+    from .services.workspace import remove_expired_visitors
 
     threading.Thread(target=lambda: named_lexicon("reviews").keys, daemon=True).start()
     kiwi()
@@ -80,7 +81,7 @@ def _keep_house(stopping: threading.Event) -> None:
 @asynccontextmanager
 async def lifespan(app: Any) -> AsyncIterator[None]:
     stopping = threading.Event()
-    threading.Thread(target=_keep_house, args=(stopping,), daemon=True).start()
+    threading.Thread(target=_preload_and_clean_up, args=(stopping,), daemon=True).start()
     if not st.get_option("server.headless"):  # Streamlit opens a browser for a script, but not for an st.App
         host = st.get_option("server.address")
         address = f"http://{'localhost' if host in (*_LOOPBACK, '0.0.0.0', '::', None) else host}"

@@ -6,13 +6,12 @@ from typing import Any, TypeVar
 
 import streamlit as st
 
-from kosac_core.storage.workspace import NAMED, Shelf, Workspace
-
 from .server import COOKIE, SECRET, is_owner
+from .services.workspace import NAMED, Collection, Workspace
 
 T = TypeVar("T")
-PARAMETERS: dict[Shelf, str] = {"lexicons": "lexicon", "corpora": "corpus"}
-DEFAULTS: dict[Shelf, str] = {"lexicons": "reviews", "corpora": "sample-ko"}
+PARAMETERS: dict[Collection, str] = {"lexicons": "lexicon", "corpora": "corpus"}
+DEFAULTS: dict[Collection, str] = {"lexicons": "reviews", "corpora": "sample-ko"}
 
 
 def owner() -> bool:
@@ -28,24 +27,27 @@ def workspace() -> Workspace:
     return Workspace.visitor(secret)
 
 
-def choices(shelf: Shelf) -> list[str]:
-    return [*workspace().names(shelf), *NAMED[shelf]]
+def choices(collection: Collection) -> list[str]:
+    return [*workspace().names(collection), *NAMED[collection]]
 
 
-def current(shelf: Shelf) -> str:
-    key = PARAMETERS[shelf]
+def current(collection: Collection) -> str:
+    key = PARAMETERS[collection]
     name = st.session_state.get(key) or st.query_params.get(key)
-    st.session_state[key] = name if name in choices(shelf) else DEFAULTS[shelf]
+    st.session_state[key] = name if name in choices(collection) else DEFAULTS[collection]
     return st.session_state[key]
 
 
-def choose(shelf: Shelf, name: str) -> None:
-    st.session_state[PARAMETERS[shelf]] = name
+def choose(collection: Collection, name: str) -> None:
+    st.session_state[PARAMETERS[collection]] = name
 
 
 def keep_in_address() -> None:
     """So that a reload or a copied link opens on the same lexicon and corpus, in the same language."""
-    wanted = {key: None if current(shelf) == DEFAULTS[shelf] else current(shelf) for shelf, key in PARAMETERS.items()}
+    wanted = {
+        key: None if current(collection) == DEFAULTS[collection] else current(collection)
+        for collection, key in PARAMETERS.items()
+    }
     wanted["lang"] = st.session_state["lang"] if st.session_state.get("lang-chosen") else st.query_params.get("lang")
     for key, value in wanted.items():
         if value is None:

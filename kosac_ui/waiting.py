@@ -5,14 +5,14 @@ from typing import Any
 
 import streamlit as st
 
-from kosac_core.analysis.analyser import Analyser
-from kosac_core.analysis.cache import Examples, analyse, is_analysed
 from kosac_core.corpus import Corpus
-from kosac_core.jobs import Job
+from kosac_core.tokens.cache import Examples, is_tokenized, tokenize_corpus
+from kosac_core.tokens.tokenizer import Tokenizer
 
 from . import state
 from .language import _, say, translate
 from .server import jobs
+from .services.jobs import Job
 
 
 def _unique() -> int:
@@ -80,12 +80,15 @@ def computed(key: str, signature: Any, work: Callable[[Job], Any], *, heavy: boo
     return result
 
 
-def analysed(corpus: Corpus, analyser: Analyser) -> Examples | None:
-    if is_analysed(corpus, analyser):
-        return analyse(corpus, analyser)
-    signature = state.Same(corpus), analyser
+def analysed(corpus: Corpus, tokenizer: Tokenizer) -> Examples | None:
+    if is_tokenized(corpus, tokenizer):
+        return tokenize_corpus(corpus, tokenizer)
+    signature = state.Same(corpus), tokenizer
     return computed(
-        "analyse", signature, lambda job: analyse(corpus, analyser, progress=job.progress), heavy=is_heavy(corpus)
+        "analyse",
+        signature,
+        lambda job: tokenize_corpus(corpus, tokenizer, progress=job.progress),
+        heavy=is_heavy(corpus),
     )
 
 

@@ -2,11 +2,12 @@
 
 import streamlit as st
 
-from kosac_core.orders import Order
 from kosac_ui import pickers, state
 from kosac_ui.frame import explained, heading
 from kosac_ui.language import _
-from kosac_ui.panels import building, knobs, uploading
+from kosac_ui.panels import building, uploading
+from kosac_ui.panels.settings import settings_form
+from kosac_ui.services.builds import BuildRequest
 
 heading(_("Build"), _("Learn a lexicon from reviews that have labels or ratings."))
 with st.container():
@@ -27,7 +28,7 @@ if corpus is None:
     st.stop()
 
 st.header(_("2. Settings"), anchor=False)
-settings, quick = knobs.settings_form(corpus)
+settings, quick = settings_form(corpus)
 name, replace, keep = building.name_form(corpus)
 with st.container(horizontal=True):
     build = st.button(_("Build lexicon"), type="primary", icon=":material/construction:", disabled=busy)
@@ -38,7 +39,7 @@ if build or save:
             state.choose("corpora", state.workspace().keep_corpus(corpus.name, corpus))
         if build:
             saved = state.workspace().corpus(state.current("corpora"))
-            building.start_build(Order(state.workspace(), saved, settings, name, quick, replace, keep))
+            building.start_build(BuildRequest(state.workspace(), saved, settings, name, quick, replace, keep))
         uploading.hold("corpus", [])
         st.rerun()
 st.page_link(

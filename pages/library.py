@@ -2,7 +2,7 @@
 
 from kosac_ui.frame import heading, sections
 from kosac_ui.language import _
-from kosac_ui.panels import combining, shelves
+from kosac_ui.panels import combining, importing, library
 
 heading(_("Library"), _("Your lexicons and corpora: bring them in, take them out, and set them side by side."))
 titles = {
@@ -13,9 +13,9 @@ titles = {
     "compare": _("Compare"),
 }
 {
-    "lexicons": shelves.lexicons,
-    "corpora": shelves.corpora,
-    "import": shelves.importing,
+    "lexicons": library.lexicons,
+    "corpora": library.corpora,
+    "import": importing.importing,
     "blend": combining.blending,
     "compare": combining.comparing,
 }[sections("library", titles)]()

@@ -2,15 +2,15 @@
 
 import streamlit as st
 
-from kosac_core.exploring.scored import ScoredFile, score_table
-from kosac_core.jobs import Job
+from kosac_core.catalogue import corpus_file
 from kosac_core.reading import Upload
 from kosac_core.scoring.scorer import Scorer
-from kosac_core.storage.catalogue import corpus_file
+from kosac_core.topics.scored import ScoredFile, score_table
 from kosac_ui import pickers, state, waiting
 from kosac_ui.frame import heading
 from kosac_ui.language import _
 from kosac_ui.panels import scored, uploading
+from kosac_ui.services.jobs import Job
 
 with heading(_("Score a file"), _("Give every review a verdict, then see sentiment by product, branch or date.")):
     name = pickers.pick("lexicons", _("Lexicon"))

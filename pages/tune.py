@@ -4,7 +4,7 @@ import streamlit as st
 
 from kosac_ui import pickers, state
 from kosac_ui.frame import heading, sections
-from kosac_ui.language import _, plain, worded
+from kosac_ui.language import _, language_key, plain
 from kosac_ui.panels import tuning
 
 with heading(_("Tune"), _("See what each setting costs and gains, on texts that the lexicon has not seen.")):
@@ -29,7 +29,7 @@ with st.container(horizontal=True, vertical_alignment="bottom", key="trial"):
         ["", *others],
         0,
         lambda other: titles(other) or split,
-        worded(f"test-{name}"),
+        language_key(f"test-{name}"),
         tip,
         width=300,
         persist_state="session",

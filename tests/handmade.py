@@ -9,11 +9,11 @@ import pyarrow as pa
 from hypothesis import strategies as st
 
 from kosac_core import Corpus, Lexicon, build_lexicon, read_corpus
-from kosac_core.analysis.analyser import Analyser
-from kosac_core.analysis.cache import Examples
-from kosac_core.analysis.tokens import Tokens
 from kosac_core.corpus import text_hashes
 from kosac_core.disk import BUNDLED
+from kosac_core.tokens.arrays import Tokens
+from kosac_core.tokens.cache import Examples
+from kosac_core.tokens.tokenizer import Tokenizer
 
 WORDS = ["좋/VA", "싫/VA", "영화/NNG", "안/MAG", "다/EF", ";/SP", "1/2/W_SERIAL", "짐 캐리/NNP"]
 texts_of_words = st.lists(st.lists(st.sampled_from(WORDS), max_size=12), min_size=1, max_size=8)
@@ -39,13 +39,13 @@ def tokens_of(rows):
 
 def examples_of(rows, y, labels=("NEG", "POS")):
     tokens = tokens_of(rows)
-    return Examples(tokens, np.array(y, dtype=np.int8), labels, text_hashes(tokens.texts), Analyser())
+    return Examples(tokens, np.array(y, dtype=np.int8), labels, text_hashes(tokens.texts), Tokenizer())
 
 
 def counted(counts, labels=("NEG", "POS"), *, language="ko", **fields):
     entries = pa.array([key if isinstance(key, str) else " ".join(key) for key in counts], pa.string())
     table = np.array(list(counts.values()), dtype=np.int64).reshape(-1, len(labels))
-    return Lexicon(entries, tuple(labels), table, analyser=Analyser(language), **fields)
+    return Lexicon(entries, tuple(labels), table, tokenizer=Tokenizer(language), **fields)
 
 
 def scored(scores, *, language="ko"):

@@ -16,15 +16,15 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from kosac_core import Corpus, KosacError, SentimentAnalyzer, build_lexicon, limits, load_lexicon
-from kosac_core.analysis import analyser as analyser_module
-from kosac_core.analysis import cache
-from kosac_core.analysis import tokens as tokens_module
-from kosac_core.analysis.analyser import Analyser
 from kosac_core.corpus import text_hashes
-from kosac_core.scoring.summary import stretches
+from kosac_core.tokens import arrays as tokens_module
+from kosac_core.tokens import cache
+from kosac_core.tokens import tokenizer as tokenizer_module
+from kosac_core.tokens.tokenizer import Tokenizer
+from kosac_ui.services.highlights import word_scores
 
 TEXTS = pd.Series([f"review number {n % 150} is here" for n in range(200)], dtype="str")
-ENGLISH = Analyser("en")
+ENGLISH = Tokenizer("en")
 
 
 def rows(tokens):
@@ -32,7 +32,7 @@ def rows(tokens):
 
 
 def test_korean_has_one_spelling():
-    assert Analyser().tokenize(["아까운 나쁜"]).of(0) == ["아깝/VA", "은/ETM", "나쁘/VA", "ㄴ/ETM"]
+    assert Tokenizer().tokenize(["아까운 나쁜"]).of(0) == ["아깝/VA", "은/ETM", "나쁘/VA", "ㄴ/ETM"]
 
 
 def test_english_keeps_contractions_and_emoticons():
@@ -53,8 +53,8 @@ assert not {"kiwipiepy", "streamlit", "plotly", "sklearn"} & set(sys.modules)
 
 def test_quick_analysis_is_word_by_word_in_any_batches():
     batches = [["정말 좋아요  정말", ""], [], ["좋아요"], ["\u2003별로\x85 😀다 ", " 안 좋아요\n최고"]]
-    tokens = cache.Tokens.join(Analyser(quick=True).stream([pa.array(each, pa.large_string()) for each in batches]))
-    assert rows(tokens) == [sum(rows(Analyser().tokenize(text.split())), []) for text in sum(batches, [])]
+    tokens = cache.Tokens.join(Tokenizer(quick=True).stream([pa.array(each, pa.large_string()) for each in batches]))
+    assert rows(tokens) == [sum(rows(Tokenizer().tokenize(text.split())), []) for text in sum(batches, [])]
     assert (tokens.starts[-1], tokens.ends[-1]) == (7, 9)
 
 
@@ -88,16 +88,16 @@ def test_a_lexicon_remembers_how_it_was_analysed(tmp_path):
         tmp_path / "own.parquet"
     )
     lexicon = load_lexicon(tmp_path / "own.parquet")
-    assert lexicon.analyser == Analyser("ko", True, ("오늘도맑음",))
+    assert lexicon.tokenizer == Tokenizer("ko", True, ("오늘도맑음",))
     assert [match.entry for match in SentimentAnalyzer(lexicon).analyze("오늘도맑음").matches] == ["오늘도맑음/NNP"]
 
 
 @pytest.fixture
 def analysed(monkeypatch):
     """The texts that reach the English tokeniser, in small parts."""
-    seen, tokenise = [], analyser_module._english
+    seen, tokenise = [], tokenizer_module._english
     monkeypatch.setattr(cache, "PART_CHARS", 300)
-    monkeypatch.setattr(analyser_module, "_english", lambda texts: seen.extend(texts.to_pylist()) or tokenise(texts))
+    monkeypatch.setattr(tokenizer_module, "_english", lambda texts: seen.extend(texts.to_pylist()) or tokenise(texts))
     return seen
 
 
@@ -130,9 +130,9 @@ def test_a_damaged_cache_is_rebuilt(tmp_path, analysed):
 
 
 def test_another_kiwi_or_dictionary_never_shares_tokens(monkeypatch):
-    signatures = {each.signature for each in (Analyser(), Analyser(quick=True), Analyser(words=("가",)), ENGLISH)}
-    monkeypatch.setattr(analyser_module, "version", lambda package: "99")
-    assert len(signatures | {Analyser().signature}) == 5
+    signatures = {each.signature for each in (Tokenizer(), Tokenizer(quick=True), Tokenizer(words=("가",)), ENGLISH)}
+    monkeypatch.setattr(tokenizer_module, "version", lambda package: "99")
+    assert len(signatures | {Tokenizer().signature}) == 5
 
 
 def test_a_corpus_keeps_its_cache_folder_from_release_to_release(tmp_path):
@@ -150,7 +150,7 @@ def test_the_cache_is_bounded(tmp_path, monkeypatch):
 def test_a_preview_keeps_texts_with_their_labels(monkeypatch, tmp_path):
     monkeypatch.setattr(cache, "PART_CHARS", 1000)
     corpus, previews = Corpus(sample("en").texts, sample("en").labels, "en", cache_dir=tmp_path), []
-    cache.analyse(corpus, preview=previews.append)
+    cache.tokenize_corpus(corpus, preview=previews.append)
     (part,) = previews
     assert set(zip(part.tokens.texts.to_pylist(), np.array(part.labels)[part.y], strict=True)) < set(
         zip(corpus.texts, corpus.labels, strict=True)
@@ -175,7 +175,7 @@ AWKWARD = {
 @pytest.mark.parametrize("lexicon", ["reviews", "english"])
 def test_awkward_texts_are_explained(lexicon, name):
     analysis = SentimentAnalyzer(lexicon).analyze(AWKWARD[name])
-    assert sum(part.contribution for part in stretches(analysis)) == pytest.approx(analysis.margin - analysis.bias)
+    assert sum(part.contribution for part in word_scores(analysis)) == pytest.approx(analysis.margin - analysis.bias)
 
 
 @pytest.mark.parametrize("quick", [False, True])

@@ -8,11 +8,11 @@ from handmade import counted, sample, sample_lexicon, scored
 from scipy import stats
 
 from kosac_core import KosacError, limits
-from kosac_core.analysis.cache import analyse
-from kosac_core.analysis.spelling import reading
-from kosac_core.exploring.browsing import RANKINGS, Browser, View, opening_view
-from kosac_core.exploring.evidence import concordance, in_context, related
-from kosac_core.exploring.sandbox import run_sql
+from kosac_core.tokens.cache import tokenize_corpus
+from kosac_core.tokens.display import written_form
+from kosac_ui.services.browsing import RANKINGS, Browser, View, opening_view
+from kosac_ui.services.evidence import concordance, in_context, related
+from kosac_ui.services.sandbox import run_sql
 
 COUNTS = {
     "재미없/VA": (40, 2),
@@ -106,7 +106,14 @@ def test_every_kind_of_lexicon_opens_on_both_labels(make):
 
 def test_readings():
     entries = ["재미없/VA", "안/MAG 좋/VA", "좋/VA 었/EP 다/EF", "나쁘/VA ㄴ/ETM", "짐 캐리/NNP", "not good"]
-    assert [reading(entry) for entry in entries] == ["재미없다", "안 좋다", "좋았다", "나쁜", "짐 캐리", "not good"]
+    assert [written_form(entry) for entry in entries] == [
+        "재미없다",
+        "안 좋다",
+        "좋았다",
+        "나쁜",
+        "짐 캐리",
+        "not good",
+    ]
 
 
 def test_related_entries():
@@ -115,7 +122,7 @@ def test_related_entries():
 
 
 def test_a_concordance_has_a_line_for_every_count():
-    lexicon, examples = sample_lexicon(fit=True), analyse(sample())
+    lexicon, examples = sample_lexicon(fit=True), tokenize_corpus(sample())
     for row in range(0, len(lexicon), 97):
         lines = concordance(examples, lexicon.entries[row].as_py())
         assert lines["label"].value_counts(sort=False).tolist() == lexicon.counts[row].tolist()

@@ -12,8 +12,8 @@ from conftest import ROOT
 from handmade import counts_of, sample, sample_lexicon
 
 from kosac_core import evaluate, load_lexicon
-from kosac_core.storage.workspace import Workspace
 from kosac_ui.cli import main
+from kosac_ui.services.workspace import Workspace
 
 
 @pytest.fixture

@@ -13,10 +13,10 @@ from conftest import ROOT
 
 import kosac_core
 from kosac_core import limits
+from kosac_core.downloads import downloads
 from kosac_core.reading import excel, layout, table
 from kosac_core.scoring import effects
 from kosac_core.scoring.explaining import Analysis, Match
-from kosac_core.storage.downloads import downloads
 from kosac_ui.cli import app, main
 
 PAGES = ["README.md", "README.ko.md", "CHANGELOG.md", "data/README.md"]

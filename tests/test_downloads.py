@@ -7,9 +7,8 @@ from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import pytest
 
-from kosac_core import KosacError
-from kosac_core.storage import downloads
-from kosac_core.storage.downloads import Download, accept, fetch, local_copy
+from kosac_core import KosacError, downloads
+from kosac_core.downloads import Download, accept, fetch, local_copy
 
 DATA = b"good\t2\nbad\t-2\n"
 

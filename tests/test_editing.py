@@ -6,20 +6,21 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from kosac_core import KosacError, SentimentAnalyzer, add_lexicons, blend
-from kosac_core.analysis.analyser import Analyser
-from kosac_core.learning.holdout import after_edits, held_out_evaluation
-from kosac_core.lexicon.combining import compare
-from kosac_core.lexicon.editing import entries_for, with_edits
-from kosac_core.lexicon.model import Edit
+from kosac_core.evaluation.holdout import after_edits, held_out_evaluation
+from kosac_core.lexicon.base import Edit
+from kosac_core.lexicon.editing import with_edits
+from kosac_core.lexicon.phrases import entries_for
+from kosac_core.tokens.tokenizer import Tokenizer
+from kosac_ui.services.comparing import compare
 
 BASE = counted({"sick": (9, 1), "so sick": (5, 0), "tom": (0, 6), "tom hanks": (0, 5), "good": (1, 9)}, language="en")
 
 
 def test_typed_phrases_become_entries():
     phrases = ["재미없다", "안 좋아요", "아깝/VA-I", "^^", " "]
-    assert entries_for(phrases, Analyser()) == ("재미없/VA", "안/MAG 좋/VA", "아깝/VA", "^^/CHAR")
+    assert entries_for(phrases, Tokenizer()) == ("재미없/VA", "안/MAG 좋/VA", "아깝/VA", "^^/CHAR")
     with pytest.raises(KosacError, match="holds 1 to 5"):
-        entries_for(["one two three four five six"], Analyser("en"))
+        entries_for(["one two three four five six"], Tokenizer("en"))
 
 
 def test_a_set_entry_speaks_alone_for_its_words():

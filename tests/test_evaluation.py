@@ -7,13 +7,13 @@ from scipy import stats
 from sklearn import metrics
 
 from kosac_core import Corpus, KosacError, SentimentAnalyzer, build_lexicon, evaluate, sweep
-from kosac_core.analysis.analyser import Analyser
-from kosac_core.analysis.cache import analyse
-from kosac_core.exploring.mistakes import cell_rows, misleading_entries, threshold_curve, uncovered_words
-from kosac_core.learning.holdout import build_and_test, held_out_evaluation
-from kosac_core.learning.takeaways import takeaways
-from kosac_core.learning.tuning import best_settings, grid, learning_curve, settings_of
+from kosac_core.evaluation.holdout import build_and_test, held_out_evaluation
+from kosac_core.evaluation.tuning import best_settings, grid, learning_curve, settings_of
 from kosac_core.lexicon.settings import Settings
+from kosac_core.tokens.cache import tokenize_corpus
+from kosac_core.tokens.tokenizer import Tokenizer
+from kosac_ui.services.mistakes import cell_rows, misleading_entries, threshold_curve, uncovered_words
+from kosac_ui.services.takeaways import takeaways
 
 
 @pytest.mark.filterwarnings("ignore:y_pred contains classes")
@@ -39,7 +39,7 @@ def test_figures_agree_with_scikit_learn(threshold):
 
 def test_a_split_is_seeded_and_stratified_and_keeps_copies_together():
     texts = [f"text {n % 100}" for n in range(300)]
-    examples = analyse(Corpus.from_texts(texts, ["NEG" if n % 10 == 0 else "POS" for n in range(300)]))
+    examples = tokenize_corpus(Corpus.from_texts(texts, ["NEG" if n % 10 == 0 else "POS" for n in range(300)]))
     train, held = examples.split()
     assert not set(train.tokens.texts) & set(held.tokens.texts)
     assert np.bincount(held.y).tolist() == [6, 54]
@@ -62,7 +62,7 @@ def test_a_lexicon_is_tested_on_its_own_corpus_through_a_twin(fit):
 
 
 def test_a_tiny_corpus_builds_without_figures():
-    lexicon, figures = build_and_test(Corpus.from_texts(["good", "bad"], ["POS", "NEG"]), Settings(), Analyser("en"))
+    lexicon, figures = build_and_test(Corpus.from_texts(["good", "bad"], ["POS", "NEG"]), Settings(), Tokenizer("en"))
     assert (len(lexicon), figures) == (2, None)
 
 

@@ -13,17 +13,17 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from kosac_core import KosacError, load_lexicon
-from kosac_core.analysis.analyser import Analyser, kiwi
+from kosac_core.formats.sheets import csv_bytes, guard, unguard
+from kosac_core.lexicon.base import Edit
 from kosac_core.lexicon.editing import with_edits
-from kosac_core.lexicon.model import Edit
+from kosac_core.lexicon.exporting import SUFFIXES, export_bytes, losses
+from kosac_core.lexicon.importing import import_lexicon
 from kosac_core.reading import Upload
-from kosac_core.storage.exporting import SUFFIXES, export_bytes, losses
-from kosac_core.storage.importing import import_lexicon
-from kosac_core.storage.sheets import csv_bytes, guard, unguard
+from kosac_core.tokens.tokenizer import Tokenizer, kiwi
 
 ODD = [";/SP", ",/SP", '"/SSO', "'/SSO", "//SP", "1/2/W_SERIAL", "짐 캐리/NNP", "=1+1/SW", "-_-/SW", "@home/W_MENTION"]
 ODD += ["#/SW", "*/SW", "NA/SL", "좋/VA", "\\/SW", "ㄴ/ETM", "Good/SL"]
-LETTERS = ["␣좋/CHAR", "=/CHAR", '",/CHAR', "'-/CHAR", "12/CHAR", "#␣/CHAR"]
+CHAR_TAG = ["␣좋/CHAR", "=/CHAR", '",/CHAR', "'-/CHAR", "12/CHAR", "#␣/CHAR"]
 LABELS = [
     "None",
     "0",
@@ -42,7 +42,7 @@ LABELS = [
     "POS",
 ]
 COUNT_FORMATS = ["parquet", "csv", "excel"]
-entries = st.lists(st.sampled_from(ODD), min_size=1, max_size=3).map(" ".join) | st.sampled_from(LETTERS)
+entries = st.lists(st.sampled_from(ODD), min_size=1, max_size=3).map(" ".join) | st.sampled_from(CHAR_TAG)
 
 
 def again(lexicon, format):
@@ -92,11 +92,11 @@ def test_odd_english_entries_come_back(format):
 
 
 def test_parquet_loses_nothing(tmp_path):
-    base = replace(sample_lexicon(fit=True), analyser=Analyser("ko", True, ("짐캐리",)))
+    base = replace(sample_lexicon(fit=True), tokenizer=Tokenizer("ko", True, ("짐캐리",)))
     lexicon = with_edits(base, [Edit("set", ("새말/NNG",), "POS", 2.5), Edit("remove", ("좋/VA",))])
     assert lexicon.save(tmp_path / "all.parquet") == []
     back = load_lexicon(tmp_path / "all.parquet")
-    for name in ("labels", "kind", "analyser", "settings", "damped", "source", "edits", "base", "entries"):
+    for name in ("labels", "kind", "tokenizer", "settings", "damped", "source", "edits", "base", "entries"):
         assert getattr(back, name) == getattr(lexicon, name)
     for name in ("counts", "weights", "bias", "seen", "pinned"):
         assert np.array_equal(getattr(back, name), getattr(lexicon, name))

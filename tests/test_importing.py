@@ -10,12 +10,13 @@ from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from kosac_core import FEATURES, KosacError, SentimentAnalyzer, load_lexicon
-from kosac_core.analysis.analyser import Analyser
-from kosac_core.analysis.spelling import fold, reading
-from kosac_core.lexicon.editing import entries_for
+from kosac_core.lexicon.exporting import export_bytes
+from kosac_core.lexicon.importing import import_lexicon
+from kosac_core.lexicon.phrases import entries_for
 from kosac_core.reading import Upload
-from kosac_core.storage.exporting import export_bytes
-from kosac_core.storage.importing import import_lexicon
+from kosac_core.tokens.display import written_form
+from kosac_core.tokens.spelling import fold
+from kosac_core.tokens.tokenizer import Tokenizer
 
 
 def imported(text, name="words.csv", encoding="utf-8"):
@@ -211,8 +212,8 @@ def test_a_damaged_parquet_file_gives_a_lexicon_or_a_message(share, junk, near_t
 def test_any_phrase_gives_entries_or_a_message(phrase):
     for language in ("ko", "en"):
         with suppress(KosacError):
-            (entry,) = entries_for([phrase], Analyser(language))
-            assert reading(entry).strip()
+            (entry,) = entries_for([phrase], Tokenizer(language))
+            assert written_form(entry).strip()
 
 
 @given(st.text("아았가*ᆫ-", min_size=1, max_size=3), st.sampled_from(["EC", "VA-I", "JKS", "SW"]))

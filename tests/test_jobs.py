@@ -5,7 +5,7 @@ import threading
 import pytest
 
 from kosac_core import KosacError, limits
-from kosac_core.jobs import Jobs
+from kosac_ui.services.jobs import Jobs
 
 
 @pytest.fixture

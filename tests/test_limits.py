@@ -14,8 +14,9 @@ from conftest import ROOT
 from handmade import counted
 
 from kosac_core import limits
-from kosac_core.storage.parquet import _to_bytes, describe, lexicon_bytes
-from kosac_core.storage.sheets import excel_bytes
+from kosac_core.formats.parquet import describe, parquet_bytes
+from kosac_core.formats.sheets import excel_bytes
+from kosac_core.lexicon.parquet import lexicon_bytes
 
 CAPPED = """
 import resource, sys, psutil
@@ -57,7 +58,7 @@ def packed_lexicon(path):
     about = describe(lexicon_bytes(counted({"a": (1, 1)})), "small")
     entries, ones = pa.chunked_array([pa.array([BLOCK], pa.string())] * BLOCKS), np.ones(BLOCKS, dtype=int)
     table = pa.table({"entry": entries, "count_0": ones, "count_1": ones, "seen": pa.nulls(BLOCKS, pa.binary())})
-    path.write_bytes(_to_bytes(table, about))
+    path.write_bytes(parquet_bytes(table, about))
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="the cap on memory needs Linux")

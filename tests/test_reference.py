@@ -5,12 +5,12 @@ import pytest
 from handmade import part_of
 
 from kosac_core import SentimentAnalyzer, build_lexicon, evaluate, read_corpus, sweep
-from kosac_core.analysis.cache import analyse
-from kosac_core.exploring.browsing import Browser, opening_view
+from kosac_core.evaluation.measuring import evaluate_examples
 from kosac_core.learning.building import learn
-from kosac_core.learning.evaluation import assess
 from kosac_core.lexicon.settings import Settings
 from kosac_core.scoring.scorer import Scorer
+from kosac_core.tokens.cache import tokenize_corpus
+from kosac_ui.services.browsing import Browser, opening_view
 
 pytestmark = pytest.mark.slow
 
@@ -44,7 +44,7 @@ def lexicon(train):
 
 def skewed(corpus, ratio):
     """All the positive texts, and one negative text for every `ratio` of them."""
-    examples = analyse(corpus)
+    examples = tokenize_corpus(corpus)
     positive, negative = np.flatnonzero(examples.y == 1), np.flatnonzero(examples.y == 0)
     return examples.take(np.concatenate([positive, negative[: len(positive) // ratio]]))
 
@@ -70,7 +70,7 @@ def test_clear_sentences_are_nearly_certain(lexicon, scoring):
 
 def test_the_rules_do_not_make_counts_less_accurate(lexicon, held):
     plain = SentimentAnalyzer(lexicon, negation=False, contrast=False, intensifiers=False).scorer
-    assert evaluate(lexicon, held).accuracy >= assess(plain, analyse(held)).accuracy
+    assert evaluate(lexicon, held).accuracy >= evaluate_examples(plain, tokenize_corpus(held)).accuracy
 
 
 def test_browse_opens_on_telling_words(lexicon):
@@ -87,7 +87,7 @@ def test_browse_opens_on_telling_words_when_nine_in_ten_are_positive(train):
 @pytest.mark.parametrize(("scoring", "fit"), [("greedy", False), ("multiscale", False), ("multiscale", True)])
 def test_ten_to_one_skew_is_corrected(train, held, scoring, fit):
     lexicon = learn(skewed(train, 10), Settings(fit=fit))
-    assert assess(Scorer(lexicon, scoring), analyse(held)).balanced_accuracy >= 0.78
+    assert evaluate_examples(Scorer(lexicon, scoring), tokenize_corpus(held)).balanced_accuracy >= 0.78
 
 
 def test_fitted_weights_on_nsmc(train, held):

@@ -9,7 +9,7 @@ from handmade import counted, scored, tokens_of
 from kosac_core import Rules, SentimentAnalyzer
 from kosac_core.scoring.explaining import explain
 from kosac_core.scoring.scorer import Scorer
-from kosac_core.scoring.summary import stretches
+from kosac_ui.services.highlights import word_scores
 
 KOREAN = scored({"좋/VA": 2, "나쁘/VA": -2, "재미/NNG": 2, "추천/NNG": 2})
 ENGLISH = scored({"good": 2, "bad": -2}, language="en")
@@ -105,7 +105,10 @@ def test_english(text, label):
 
 def test_a_word_and_its_negator_are_one_stretch():
     text = "영화는 안 좋다"
-    assert [text[s.start : s.end] for s in stretches(SentimentAnalyzer(KOREAN).analyze(text))] == ["영화는", "안 좋다"]
+    assert [text[s.start : s.end] for s in word_scores(SentimentAnalyzer(KOREAN).analyze(text))] == [
+        "영화는",
+        "안 좋다",
+    ]
 
 
 def test_the_bundled_lexicon_on_minimal_pairs():

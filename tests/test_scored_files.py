@@ -7,10 +7,10 @@ import pytest
 from handmade import scored
 
 from kosac_core import KosacError, limits
-from kosac_core.exploring.scored import parse_dates, score_table
+from kosac_core.formats.sheets import table_bytes
 from kosac_core.reading import Upload, read_table
 from kosac_core.scoring.scorer import Scorer
-from kosac_core.storage.sheets import table_bytes
+from kosac_core.topics.scored import parse_dates, score_table
 
 SCORER = Scorer(scored({"good": 2, "bad": -2}, language="en"))
 FILE = """id,review,shop,day,predicted

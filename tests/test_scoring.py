@@ -20,15 +20,15 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from kosac_core import KosacError, SentimentAnalyzer, blend, load_lexicon
-from kosac_core.analysis.analyser import Analyser
+from kosac_core.lexicon.base import Edit
 from kosac_core.lexicon.editing import with_edits
-from kosac_core.lexicon.model import Edit
 from kosac_core.scoring import scorer as scorer_module
 from kosac_core.scoring.grammar import NO_RULES
 from kosac_core.scoring.matching import find_matches
 from kosac_core.scoring.scorer import Scorer, tally
-from kosac_core.scoring.summary import stretches
 from kosac_core.text import normalise, original_positions
+from kosac_core.tokens.tokenizer import Tokenizer
+from kosac_ui.services.highlights import word_scores
 
 
 def listed(matches, entries):
@@ -47,7 +47,7 @@ def test_the_matcher_finds_what_a_plain_one_does(counts, rows, greedy):
 def test_runs_of_letters_match_anywhere_in_lower_case(runs, texts):
     runs = [tuple(run) for run in sorted(runs)]
     lexicon = scored({"".join(run) + "/CHAR": 1 for run in runs}, language="en")
-    found = find_matches(lexicon, Analyser("en").tokenize(texts), greedy=False)[1]
+    found = find_matches(lexicon, Tokenizer("en").tokenize(texts), greedy=False)[1]
     shown = [text.lower().replace(" ", "␣").replace("\n", "␣") for text in texts]
     plain = [(n, *match) for n, text in enumerate(shown) for match in plain_matches(runs, text, greedy=False)]
     assert listed(found, runs) == sorted(plain)
@@ -138,7 +138,7 @@ def test_contributions_and_bias_add_up_to_the_score(lexicon, text, scoring):
     first, second = (analysis.probabilities[side] for side in analysis.sides)
     odds = pytest.approx(math.log(first / second), abs=1e-9)
     assert analysis.bias + sum(match.contribution for match in analysis.matches) == odds
-    assert analysis.bias + sum(stretch.contribution for stretch in stretches(analysis)) == odds
+    assert analysis.bias + sum(stretch.contribution for stretch in word_scores(analysis)) == odds
     assert analysis.margin == odds
     assert analysis.score == pytest.approx(analyzer.polarity_score(text))
     assert all(0 <= match.start <= match.end <= len(text) for match in analysis.matches)
@@ -152,7 +152,7 @@ def test_white_space_is_no_evidence(lexicon):
 
 def test_a_text_scores_the_same_alone_and_among_others(lexicon, monkeypatch):
     monkeypatch.setattr(scorer_module, "_PIECE", 300)
-    tokens, scorer = Analyser().tokenize(sample().texts[:150].tolist()), Scorer(lexicon)
+    tokens, scorer = Tokenizer().tokenize(sample().texts[:150].tolist()), Scorer(lexicon)
     alone = [scorer.score(tokens.take(np.array([row]))).logits[0] for row in range(len(tokens))]
     assert scorer.score(tokens).logits == pytest.approx(np.array(alone))
 

@@ -14,10 +14,11 @@ from conftest import ROOT
 from handmade import counted, counts_of
 
 from kosac_core import Corpus, KosacError, SentimentAnalyzer, build_lexicon, load_lexicon
+from kosac_core.formats import parquet
+from kosac_core.lexicon.base import Edit
 from kosac_core.lexicon.editing import with_edits
-from kosac_core.lexicon.model import Edit
-from kosac_core.storage import parquet, workspace
-from kosac_core.storage.workspace import Workspace, remove_expired_visitors
+from kosac_ui.services import workspace
+from kosac_ui.services.workspace import Workspace, remove_expired_visitors
 
 LEXICON = counted({"good": (1, 9), "bad": (9, 1)}, language="en")
 CORPUS = Corpus.from_texts(["zebra good", "zebra bad"], ["POS", "NEG"])
@@ -26,8 +27,8 @@ import os, sys
 from pathlib import Path
 from kosac_core import Corpus, build_lexicon
 from kosac_core.lexicon.editing import with_edits
-from kosac_core.lexicon.model import Edit
-from kosac_core.storage.workspace import Workspace
+from kosac_core.lexicon.base import Edit
+from kosac_ui.services.workspace import Workspace
 def adding(word):
     return lambda lexicon: with_edits(lexicon, [*lexicon.edits, Edit("set", (word,), "POS")])
 """

@@ -1,1 +1,1 @@
-"""From labelled tokens to a lexicon, and how well it does."""
+"""From labelled tokens to a lexicon."""

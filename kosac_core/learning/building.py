@@ -5,13 +5,13 @@ from dataclasses import replace
 
 import numpy as np
 
-from ..analysis.analyser import Analyser
-from ..analysis.cache import Examples, analyse
 from ..corpus import Corpus
 from ..lexicon.model import Lexicon
 from ..lexicon.settings import Settings
 from ..messages import N_, KosacError
 from ..progress import Progress, quiet
+from ..tokens.cache import Examples, tokenize_corpus
+from ..tokens.tokenizer import Tokenizer
 from .counting import count
 
 _LETTER_RUNS = {"ko": (1, 2, 3, 4), "en": (3, 4, 5)}
@@ -37,7 +37,7 @@ def learn(
     examples: Examples, settings: Settings, *, importance: np.ndarray | None = None, progress: Progress = quiet
 ) -> Lexicon:
     """Count, filter and, if the settings say so, fit. `importance` makes some texts weigh more in the fit."""
-    language = examples.analyser.language
+    language = examples.tokenizer.language
     settings = settings.resolved(len(examples), language)
     progress(N_("Counting n-grams"), 0, 1)
     letters = _LETTER_RUNS[language] if settings.fit and settings.pos_tag == "all" else ()
@@ -67,5 +67,5 @@ def build_lexicon(
     tags = pos_tag if pos_tag is None or isinstance(pos_tag, str) else ",".join(pos_tag)
     settings = Settings(tuple(ngrams), min_freq, max_value_threshold, tags, fit)
     check_labels(corpus.label_counts)
-    examples = analyse(corpus, Analyser(corpus.language, quick, tuple(words)), progress=progress)
+    examples = tokenize_corpus(corpus, Tokenizer(corpus.language, quick, tuple(words)), progress=progress)
     return check_entries(replace(learn(examples, settings, progress=progress), source=corpus.name))

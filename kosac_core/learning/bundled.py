@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from ..analysis.cache import analyse
+from ..catalogue import named_corpus
 from ..corpus import Corpus
 from ..disk import BUNDLED
 from ..lexicon.model import Lexicon
@@ -13,7 +13,7 @@ from ..lexicon.settings import Settings
 from ..messages import N_
 from ..progress import Progress, quiet
 from ..reading import read_corpus
-from ..storage.catalogue import named_corpus
+from ..tokens.cache import tokenize_corpus
 from .building import learn
 
 CREDIT = N_(
@@ -34,7 +34,10 @@ def build_reviews(progress: Progress = quiet) -> Lexicon:
     labels = pd.concat([corpus.labels for corpus, _ in parts], ignore_index=True)
     importance = np.concatenate([np.full(len(corpus), weight) for corpus, weight in parts])
     lexicon = learn(
-        analyse(Corpus(texts, labels), progress=progress), Settings(fit=True), importance=importance, progress=progress
+        tokenize_corpus(Corpus(texts, labels), progress=progress),
+        Settings(fit=True),
+        importance=importance,
+        progress=progress,
     )
     # No settings: a twin built from any one of these corpora would not stand for it.
     return replace(lexicon, settings=None, credit=CREDIT, source="nsmc-train, shopping, sentineg-train, everyday-ko")

@@ -9,13 +9,13 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from ..analysis.cache import Examples
-from ..analysis.spelling import LETTERS
-from ..analysis.tokens import Layer
 from ..corpus import fingerprints
 from ..lexicon.keys import Keys, letter_keys, whole_keys, word_keys
 from ..lexicon.model import Lexicon
 from ..lexicon.settings import Settings
+from ..tokens.arrays import Layer
+from ..tokens.cache import Examples
+from ..tokens.spelling import CHAR_TAG
 
 _SHARE = 1_000_000  # positions counted at a time, which bounds the memory and keeps the hash tables small
 _MOST_SHARES = 16  # each takes a pass over all the positions
@@ -69,7 +69,7 @@ def _group(examples: Examples, symbols: np.ndarray, *, letters: bool) -> tuple[p
     size, n = symbols.shape
     if letters:
         runs = pa.array(np.ascontiguousarray(symbols, dtype="<u4").view(f"<U{n}").ravel().tolist(), pa.string())
-        entries, keys = pc.binary_join_element_wise(runs, LETTERS, ""), letter_keys(symbols.ravel())
+        entries, keys = pc.binary_join_element_wise(runs, CHAR_TAG, ""), letter_keys(symbols.ravel())
     else:
         forms = pa.array(examples.tokens.vocabulary, pa.string())
         entries = pc.binary_join_element_wise(*[forms.take(column) for column in symbols.T], " ")
@@ -96,7 +96,7 @@ def count(examples: Examples, ngrams: Sequence[int], min_freq: int, *, letters: 
         pa.concat_arrays(entries),
         examples.labels,
         np.concatenate(counts),
-        analyser=examples.analyser,
+        tokenizer=examples.tokenizer,
         seen=fingerprints(examples.hashes),
         known_keys=Keys.join(keys),
     )

@@ -11,13 +11,14 @@ from scipy import sparse
 from scipy.optimize import minimize
 from sklearn.linear_model import SGDClassifier
 
-from ..analysis.cache import Examples
-from ..analysis.tokens import Tokens
 from ..corpus import split_rows
-from ..lexicon.model import Lexicon, softmax
+from ..lexicon.base import softmax
+from ..lexicon.model import Lexicon
 from ..messages import N_
 from ..progress import Progress, quiet
 from ..scoring.scorer import Scorer, in_pieces
+from ..tokens.arrays import Tokens
+from ..tokens.cache import Examples
 
 MOST_ENTRIES = 350_000
 LEARNING_RATES = (0.03, 0.1)

@@ -11,14 +11,14 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from ..analysis.analyser import Analyser
-from ..analysis.cache import analyse
 from ..corpus import Corpus, fingerprints
 from ..disk import home
 from ..lexicon.model import Lexicon
 from ..lexicon.settings import Settings
 from ..messages import KosacError
 from ..progress import Progress, quiet
+from ..tokens.cache import tokenize_corpus
+from ..tokens.tokenizer import Tokenizer
 from .building import check_entries, check_labels, learn
 
 _PIECE_CHARS = 15_000_000
@@ -49,14 +49,15 @@ def build_streaming(
     if settings.fit:
         raise KosacError("Fitting needs the whole corpus in memory. Leave out --fit, or fit on a part of the file.")
     labels: dict[str, int] = {}
-    hashes, analyser = [], Analyser()
+    hashes, tokenizer = [], Tokenizer()
     home().mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(dir=home(), prefix="counting-") as folder:
         files = []
         for number, piece in enumerate(_gathered(pieces)):
-            analyser = Analyser(piece.language, quick, words)
+            tokenizer = Tokenizer(piece.language, quick, words)
             counted = learn(
-                analyse(piece, analyser, progress=progress), replace(settings, min_freq=1, max_value_threshold=0)
+                tokenize_corpus(piece, tokenizer, progress=progress),
+                replace(settings, min_freq=1, max_value_threshold=0),
             )
             rows, columns = np.nonzero(counted.counts)
             codes = np.array([labels.setdefault(label, len(labels)) for label in counted.labels])
@@ -65,12 +66,12 @@ def build_streaming(
             pq.write_table(pa.table(table), files[-1])
             hashes.append(piece.hashes)
         check_labels(labels)
-        settings = settings.resolved(sum(map(len, hashes)), analyser.language)
+        settings = settings.resolved(sum(map(len, hashes)), tokenizer.language)
         names = tuple(sorted(labels))
         sums = ", ".join(f"coalesce(sum(n) FILTER (label = {labels[name]}), 0)::BIGINT" for name in names)
         with duckdb.connect(config={"memory_limit": "1GB", "temp_directory": str(Path(folder, "spill"))}) as db:
             query = f"SELECT entry, {sums} FROM read_parquet(?) GROUP BY entry HAVING sum(n) >= ? ORDER BY entry"
             entries, *counts = db.sql(query, params=[files, settings.min_freq]).to_arrow_table().columns
     seen = fingerprints(*hashes)
-    whole = Lexicon(entries.combine_chunks(), names, np.column_stack(counts), analyser=analyser, seen=seen)
+    whole = Lexicon(entries.combine_chunks(), names, np.column_stack(counts), tokenizer=tokenizer, seen=seen)
     return check_entries(whole.filtered(settings))

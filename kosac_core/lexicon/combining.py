@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
-import pandas as pd
 import pyarrow as pa
 
 from ..corpus import fingerprints
@@ -12,7 +11,7 @@ from ..messages import KosacError
 from .model import Lexicon
 
 
-def _union(lexicons: Sequence[Lexicon]) -> tuple[pa.Array, list[np.ndarray]]:
+def union_entries(lexicons: Sequence[Lexicon]) -> tuple[pa.Array, list[np.ndarray]]:
     """All the entries, and where each lexicon's rows are among them."""
     if len({lexicon.language for lexicon in lexicons}) > 1:
         raise KosacError("These lexicons are in different languages.")
@@ -33,15 +32,15 @@ def add_lexicons(lexicons: Sequence[Lexicon]) -> Lexicon:
     """Add counts. Parts built with `min_freq` 1 and no `max.prop` filter add up to exactly the whole."""
     if any(lexicon.weights is not None for lexicon in lexicons):
         raise KosacError("Only counted lexicons without edits can be added. Blend the others.")
-    if len({lexicon.analyser for lexicon in lexicons}) > 1:
+    if len({lexicon.tokenizer for lexicon in lexicons}) > 1:
         raise KosacError("These lexicons differ in language, quick analysis or dictionary, so their counts do not add.")
-    entries, places = _union(lexicons)
+    entries, places = union_entries(lexicons)
     labels = tuple(sorted({label for lexicon in lexicons for label in lexicon.labels}))
     counts = np.zeros((len(entries), len(labels)), dtype=np.int64)
     for lexicon, rows in zip(lexicons, places, strict=True):
         counts[rows[:, None], [labels.index(label) for label in lexicon.labels]] += lexicon.counts
     return Lexicon(
-        entries, labels, counts, analyser=lexicons[0].analyser, credit=_credit(lexicons), seen=_seen(lexicons)
+        entries, labels, counts, tokenizer=lexicons[0].tokenizer, credit=_credit(lexicons), seen=_seen(lexicons)
     )
 
 
@@ -56,7 +55,7 @@ def blend(first: Lexicon, second: Lexicon, weight: float = 0.5) -> Lexicon:
     if len(labels) < 2:
         raise KosacError("These lexicons share fewer than two labels, so they cannot be blended.")
     parts = [(lexicon, share) for lexicon, share in ((first, weight), (second, 1 - weight)) if share]
-    entries, places = _union([lexicon for lexicon, _ in parts])
+    entries, places = union_entries([lexicon for lexicon, _ in parts])
     counts, weights = np.zeros((len(entries), len(labels)), dtype=np.int64), np.zeros((len(entries), len(labels)))
     bias, pinned = np.zeros(len(labels)), np.zeros(len(entries), dtype=bool)
     for (lexicon, share), rows in zip(parts, places, strict=True):
@@ -67,7 +66,7 @@ def blend(first: Lexicon, second: Lexicon, weight: float = 0.5) -> Lexicon:
         bias += 0 if lexicon.bias is None else share * lexicon.bias[columns]
         pinned[rows] |= False if lexicon.pinned is None else lexicon.pinned
     main = max(parts, key=lambda part: part[1])[0]
-    words = tuple(dict.fromkeys(first.analyser.words + second.analyser.words))
+    words = tuple(dict.fromkeys(first.tokenizer.words + second.tokenizer.words))
     blended = Lexicon(
         entries,
         labels,
@@ -75,30 +74,10 @@ def blend(first: Lexicon, second: Lexicon, weight: float = 0.5) -> Lexicon:
         weights,
         bias,
         kind="counted" if all(lexicon.kind == "counted" for lexicon, _ in parts) else "blended",
-        analyser=replace(main.analyser, words=words),
+        tokenizer=replace(main.tokenizer, words=words),
         damped=any(lexicon.damped for lexicon, _ in parts),
         credit=_credit([first, second]),
         seen=_seen([first, second]),
         pinned=pinned if pinned.any() else None,
     )
     return blended.take(np.flatnonzero(counts.any(axis=1) | weights.any(axis=1) | pinned))
-
-
-def compare(first: Lexicon, second: Lexicon) -> pd.DataFrame:
-    """Every entry of words in either, with its label, frequency and weight in each; `flips` marks real disagreement."""
-    entries, places = _union([first, second])
-    frame = pd.DataFrame({"entry": pd.Series(entries, dtype="str")})
-    letters, clear = np.zeros(len(entries), dtype=bool), np.zeros(len(entries), dtype=int)
-    for side, lexicon, rows in zip("ab", (first, second), places, strict=True):
-        leaning = np.array(lexicon.labels, dtype=object)[lexicon.evidence.argmax(axis=1)]
-        frame[f"label_{side}"] = pd.Series(leaning, index=rows, dtype="str")
-        frame[f"freq_{side}"] = pd.Series(lexicon.freq, index=rows, dtype="Int64")
-        frame[f"weight_{side}"] = pd.Series(lexicon.weight, index=rows)
-        letters[rows] |= lexicon.keys.letters
-        clear[rows] += (np.ptp(lexicon.evidence, axis=1) > 0.4) & ((lexicon.freq >= 5) | (lexicon.freq == 0))
-    comparable = frame["label_a"].isin(second.labels) & frame["label_b"].isin(first.labels)
-    frame["flips"] = (clear == 2) & comparable & (frame["label_a"] != frame["label_b"])
-    frame["strength"] = frame[["weight_a", "weight_b"]].abs().min(axis=1) * np.log(
-        frame[["freq_a", "freq_b"]].min(axis=1).astype(float) + 2
-    )
-    return frame[~letters].sort_values("strength", ascending=False).drop(columns="strength")

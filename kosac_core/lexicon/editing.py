@@ -8,60 +8,10 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from .. import limits
-from ..analysis.analyser import Analyser
-from ..analysis.spelling import LETTERS, fold, is_tagged, split_entry
-from ..messages import KosacError
-from ..text import normalise
+from ..tokens.spelling import CHAR_TAG
+from .base import Edit
 from .keys import Keys
-from .model import Edit, Lexicon
-
-_INFLECTION = re.compile(r"/(?:E[A-Z]+|J[A-Z]+|VCP|XS[AV]|SF|SP|SE)$")
-_EMOTICON = re.compile(r"(?!.*(?:[A-Za-z]{3}|[가-힣]))\S{1,12}")
-
-
-def _emoticon(phrase: str, tokens: list[str], language: str) -> list[str]:
-    """Pieces of an emoticon must not become entries. Kiwi cuts them unpredictably, so they are matched by letters."""
-    if language == "ko":
-        return [phrase + LETTERS]
-    return tokens if tokens == [phrase] else []
-
-
-def phrase_tokens(phrases: Sequence[str], analyser: Analyser) -> list[list[str]]:
-    """The tokens that stand for each ordinary phrase. Final endings are dropped, so that its inflections match."""
-    clean = [normalise(phrase).strip() for phrase in phrases]
-    analysed = analyser.tokenize(clean)
-    results = []
-    for row, phrase in enumerate(clean):
-        tokens = analysed.of(row)
-        if analyser.language == "ko" and is_tagged(phrase):
-            tokens = [fold(token) for token in split_entry(phrase, "ko")]
-        elif _EMOTICON.fullmatch(phrase) and not phrase.isalnum() and len(tokens) + len(phrase) > 2:
-            tokens = _emoticon(phrase.lower(), tokens, analyser.language)
-        elif analyser.language == "ko" and not all(_INFLECTION.search(token) for token in tokens):
-            while _INFLECTION.search(tokens[-1]):
-                tokens.pop()
-        results.append(tokens)
-    return results
-
-
-def entries_for(phrases: Iterable[str], analyser: Analyser, *, as_words: bool = False) -> tuple[str, ...]:
-    """The entries for typed phrases, or with `as_words` the proper nouns that they become in the dictionary."""
-    typed = [phrase for phrase in phrases if phrase.strip()]
-    if not typed:
-        raise KosacError("Type a word or phrase first.")
-    if as_words:
-        return tuple(dict.fromkeys(f"{' '.join(normalise(phrase).split())}/NNP" for phrase in typed))
-    found = phrase_tokens(typed, analyser)
-    for phrase, tokens in zip(typed, found, strict=True):
-        if not 1 <= len(tokens) <= limits.NGRAM:
-            raise KosacError(
-                "{phrase} has {size} morphemes or words, and an entry holds 1 to {most}.",
-                phrase=phrase[:80],
-                size=len(tokens),
-                most=limits.NGRAM,
-            )
-    return tuple(dict.fromkeys(" ".join(tokens) for tokens in found))
+from .model import Lexicon
 
 
 def holding(lexicon: Lexicon, entries: Iterable[str]) -> np.ndarray:
@@ -73,6 +23,8 @@ def holding(lexicon: Lexicon, entries: Iterable[str]) -> np.ndarray:
 def with_edits(lexicon: Lexicon, edits: Sequence[Edit]) -> Lexicon:
     """The unedited lexicon with exactly these edits. Labels that it lacks are passed over."""
     base = lexicon.base or lexicon
+    if base.threshold != lexicon.threshold:
+        base = replace(base, threshold=lexicon.threshold, known_keys=base.keys)
     if not edits:
         return base
     words = [entry.removesuffix("/NNP") for edit in edits if edit.action == "word" for entry in edit.entries]
@@ -92,7 +44,7 @@ def with_edits(lexicon: Lexicon, edits: Sequence[Edit]) -> Lexicon:
     if excluded := [entry for entry, edit in latest.items() if edit.action == "exclude"]:
         keep[: len(base)] = ~holding(base, excluded)
     for row, (entry, edit) in zip(rows, latest.items(), strict=True):
-        keep[row], pinned[row] = edit.action != "remove", not entry.endswith(LETTERS)
+        keep[row], pinned[row] = edit.action != "remove", not entry.endswith(CHAR_TAG)
         weights[row] = [edit.strength * (label == edit.label) for label in base.labels]
     grown = replace(
         base,
@@ -100,10 +52,15 @@ def with_edits(lexicon: Lexicon, edits: Sequence[Edit]) -> Lexicon:
         counts=np.concatenate([base.counts, blank]),
         weights=weights,
         pinned=pinned,
-        analyser=replace(base.analyser, words=tuple(dict.fromkeys([*base.analyser.words, *words]))),
+        tokenizer=replace(base.tokenizer, words=tuple(dict.fromkeys([*base.tokenizer.words, *words]))),
         known_keys=Keys.join([base.keys, Keys.of(new, base.language)]),
     )
     return replace(grown.take(np.flatnonzero(keep)), base=base, edits=tuple(edits))
+
+
+def with_threshold(lexicon: Lexicon, threshold: float) -> Lexicon:
+    """The same lexicon and edits, calling a text POS above another polarity score."""
+    return replace(lexicon, threshold=threshold, known_keys=lexicon.keys)
 
 
 def set_by_edits(lexicon: Lexicon) -> set[str]:

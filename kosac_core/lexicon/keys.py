@@ -12,8 +12,8 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from ..analysis.spelling import LETTERS, split_entries
-from ..analysis.tokens import Layer, offsets_of
+from ..tokens.arrays import Layer, offsets_of
+from ..tokens.spelling import CHAR_TAG, split_entries
 
 _ODD = np.uint64(0x9E3779B97F4A7C15)
 
@@ -60,13 +60,13 @@ class Keys:
 
     @classmethod
     def of(cls, entries: pa.Array, language: str) -> "Keys":
-        letters = pc.ends_with(entries, LETTERS).to_numpy(zero_copy_only=False)
+        letters = pc.ends_with(entries, CHAR_TAG).to_numpy(zero_copy_only=False)
         keys, sizes = np.zeros(len(entries), dtype=np.uint64), np.zeros(len(entries), dtype=np.int64)
         words = split_entries(entries.filter(~letters), language)
         coded, offsets = words.flatten().dictionary_encode(), words.offsets.to_numpy()
         symbols = word_keys(coded.dictionary.to_numpy(zero_copy_only=False))[coded.indices.to_numpy()]
         keys[~letters], sizes[~letters] = whole_keys(symbols, offsets), np.diff(offsets)
-        runs = pc.binary_slice(entries.filter(letters).cast(pa.binary()), 0, -len(LETTERS)).cast(pa.string())
+        runs = pc.binary_slice(entries.filter(letters).cast(pa.binary()), 0, -len(CHAR_TAG)).cast(pa.string())
         codes = np.frombuffer("".join(runs.to_pylist()).encode("utf-32-le"), dtype="<u4")
         sizes[letters] = pc.utf8_length(runs).to_numpy()
         keys[letters] = whole_keys(letter_keys(codes), offsets_of(sizes[letters]))

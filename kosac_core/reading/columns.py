@@ -61,8 +61,8 @@ def label_score(name: str, counts: Counter[str], *, alone: bool, named: bool) ->
     def mostly(test: Callable[[str], object]) -> bool:
         return sum(count for raw, count in values.items() if test(raw)) >= 0.8 * total
 
-    worded = mostly(lambda raw: polarity_of(raw, loose=True) and not is_flag(raw))
-    if role in ("count", "other", "reply") and not worded:
+    language_key = mostly(lambda raw: polarity_of(raw, loose=True) and not is_flag(raw))
+    if role in ("count", "other", "reply") and not language_key:
         return 0
     if re.search("(?i)emotion|감정", name) and role == "class":
         role = "label"

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from ..analysis.tokens import Tokens, ranges
 from ..lexicon.model import Lexicon
+from ..tokens.arrays import Tokens, ranges
 from .grammar import BACKGROUND, BOOSTED, CONCEDED, NEGATED_AFTER, NEGATED_BEFORE, Rules, find_scopes
 from .matching import Matches
 

@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..analysis.tokens import Tokens
 from ..messages import Message
 from ..text import guess_language, original_positions
+from ..tokens.arrays import Tokens
 from .effects import Effects
 from .grammar import BOOSTED, NEGATED_BEFORE
 from .matching import Matches
@@ -80,10 +80,10 @@ def _rules_by_match(effects: Effects, matches: Matches, factors: np.ndarray) -> 
     return acted
 
 
-def explain(scorer: Scorer, text: str, *, threshold: float = 0.0, tokens: Tokens | None = None) -> Analysis:
+def explain(scorer: Scorer, text: str, *, threshold: float | None = None, tokens: Tokens | None = None) -> Analysis:
     """Score one text and list its matches in reading order. Pass its `tokens` if they are already at hand."""
     lexicon = scorer.lexicon
-    tokens = tokens or lexicon.analyser.tokenize(prepare([text]))
+    tokens = tokens or lexicon.tokenizer.tokenize(prepare([text]))
     weighed, effects = scorer.weigh(tokens)
     scores = scorer.total(weighed, 1)
     ranked = np.argsort(-scores.logits[0], kind="stable").tolist()

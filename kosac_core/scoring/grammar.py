@@ -10,7 +10,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..analysis.tokens import Tokens
+from ..tokens.arrays import Tokens
 
 NEGATED_AFTER, NEGATED_BEFORE, BOOSTED, CONCEDED, BACKGROUND = range(5)
 

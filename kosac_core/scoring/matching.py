@@ -6,10 +6,10 @@ from dataclasses import dataclass
 import numpy as np
 import pyarrow as pa
 
-from ..analysis.analyser import Analyser
-from ..analysis.tokens import Layer, Tokens, ranges
 from ..lexicon.keys import letter_keys, word_keys
 from ..lexicon.model import Lexicon
+from ..tokens.arrays import Layer, Tokens, ranges
+from ..tokens.tokenizer import Tokenizer
 
 
 @dataclass(frozen=True, eq=False)
@@ -105,5 +105,5 @@ def matched_tokens(matches: Matches) -> np.ndarray:
 
 def occurrences(entries: Sequence[str], tokens: Tokens, language: str) -> list[Matches]:
     """Every occurrence of a few entries, whatever lexicon they are from. `entry` numbers them as given."""
-    bare = Lexicon(pa.array(entries, pa.string()), (), np.empty((len(entries), 0)), analyser=Analyser(language))
+    bare = Lexicon(pa.array(entries, pa.string()), (), np.empty((len(entries), 0)), tokenizer=Tokenizer(language))
     return find_matches(bare, tokens, greedy=False)

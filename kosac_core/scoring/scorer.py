@@ -9,10 +9,11 @@ import numpy as np
 import pandas as pd
 
 from .. import limits
-from ..analysis.tokens import Tokens
-from ..lexicon.model import Lexicon, softmax
+from ..lexicon.base import softmax
+from ..lexicon.model import Lexicon
 from ..messages import KosacError
 from ..text import normalise
+from ..tokens.arrays import Tokens
 from .effects import Effects
 from .grammar import NO_RULES, Rules
 from .matching import Matches, find_matches
@@ -38,6 +39,7 @@ class Scores:
     poles: tuple[int, int] | None
     logits: np.ndarray
     matches: np.ndarray
+    threshold: float = 0.0
 
     @property
     def probabilities(self) -> np.ndarray:
@@ -51,8 +53,9 @@ class Scores:
         probabilities = self.probabilities
         return probabilities[:, self.poles[0]] - probabilities[:, self.poles[1]]
 
-    def decide(self, threshold: float = 0.0, among: np.ndarray | None = None) -> np.ndarray:
+    def decide(self, threshold: float | None = None, among: np.ndarray | None = None) -> np.ndarray:
         """The column of each text's label, from those marked in `among`; -1 with no match or an exact tie of all."""
+        threshold = self.threshold if threshold is None else threshold
         allowed = np.ones(len(self.labels), dtype=bool) if among is None else among
         logits = self.logits[:, allowed]
         best = np.flatnonzero(allowed)[logits.argmax(axis=1)]
@@ -61,7 +64,7 @@ class Scores:
         tied = (np.ptp(logits, axis=1) < 1e-9) & (threshold == 0)
         return np.where((self.matches == 0) | tied, -1, best)
 
-    def names(self, threshold: float = 0.0, among: np.ndarray | None = None) -> list[str | None]:
+    def names(self, threshold: float | None = None, among: np.ndarray | None = None) -> list[str | None]:
         return np.array([*self.labels, None], dtype=object)[self.decide(threshold, among)].tolist()
 
 
@@ -119,12 +122,12 @@ class Scorer:
                 logits[:, column] += np.bincount(text, added, minlength=size)
         if self.lexicon.bias is not None:
             logits[counted > 0] += self.lexicon.bias
-        return Scores(self.lexicon.labels, self.lexicon.poles, logits, counted)
+        return Scores(self.lexicon.labels, self.lexicon.poles, logits, counted, self.lexicon.threshold)
 
     def score(self, tokens: Tokens) -> Scores:
         parts = list(in_pieces(lambda piece: self.total(self.weigh(piece)[0], len(piece)), tokens))
         logits, matches = np.concatenate([p.logits for p in parts]), np.concatenate([p.matches for p in parts])
-        return Scores(self.lexicon.labels, self.lexicon.poles, logits, matches)
+        return Scores(self.lexicon.labels, self.lexicon.poles, logits, matches, self.lexicon.threshold)
 
     def by_text(self, tokens: Tokens) -> pd.DataFrame:
         """`text`, `entry` and `factor` for each match of words."""

@@ -27,7 +27,7 @@ Scale = Annotated[int | None, typer.Option(help="The top of the rating scale: 5,
 Sheet = Annotated[str | None, typer.Option(help="The Excel sheet to read.")]
 Header = Annotated[bool | None, typer.Option("--header/--no-header", help="Whether the first row names the columns.")]
 Language = Annotated[str | None, typer.Option(help="ko or en. Guessed if left out.")]
-Reading = dict[str, Any]
+ReadOptions = dict[str, Any]
 _READING = {
     "text_column": TextColumn,
     "label_column": LabelColumn,
@@ -52,10 +52,10 @@ def reads_corpus(command: Callable[..., None]) -> Callable[..., None]:
 
     @functools.wraps(command)
     def gathering(**values: Any) -> None:
-        reading = {name: values.pop(name) for name in _READING}
-        if reading["language"] not in (None, "ko", "en"):
-            raise KosacError("The language must be ko or en, not {language}.", language=reading["language"])
-        command({**reading, "labels": _label_names(reading["labels"])}, **values)
+        read_options = {name: values.pop(name) for name in _READING}
+        if read_options["language"] not in (None, "ko", "en"):
+            raise KosacError("The language must be ko or en, not {language}.", language=read_options["language"])
+        command({**read_options, "labels": _label_names(read_options["labels"])}, **values)
 
     own = list(inspect.signature(command).parameters.values())[1:]
     added = [

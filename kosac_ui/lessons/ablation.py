@@ -2,17 +2,18 @@
 
 import streamlit as st
 
-from kosac_core.analysis.cache import Examples
-from kosac_core.lessons import ablation as lesson
-from kosac_core.lessons.material import lexicon_notes, tokenize
 from kosac_core.lexicon.model import Lexicon
 from kosac_core.messages import N_
 from kosac_core.progress import Progress
+from kosac_core.tokens.cache import Examples
 
-from .. import charts, parts, state
+from .. import parts, state
+from ..charts.basic import side_bars
 from ..frame import notes
 from ..language import _, plain, translate
 from ..palette import MUTED, SERIES
+from ..services.lessons import ablation as lesson
+from ..services.lessons.material import lexicon_notes, tokenize
 from . import board
 
 _NAMES = {
@@ -79,7 +80,7 @@ def _outcome(result: lesson.Comparison) -> None:
     else:
         st.markdown(_("**This could well be noise** ({p}). Coin tosses could split as unevenly.", p=chance))
     names = [plain("Wrong before, right now"), plain("Right before, wrong now")]
-    drawn = charts.side_bars(names, [result.gained, result.lost], SERIES[:2], plain("Texts"))
+    drawn = side_bars(names, [result.gained, result.lost], SERIES[:2], plain("Texts"))
     drawn.update_traces(texttemplate="%{x:,}", textfont_size=18, textposition="outside")
     reach = 1.15 * max(result.gained, result.lost, 8)
     board.chart(drawn.update_layout(height=170, margin_t=0, xaxis_range=[0, reach]), "changed")

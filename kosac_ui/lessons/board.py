@@ -7,22 +7,23 @@ from typing import Any, TypeVar
 import plotly.graph_objects as go
 import streamlit as st
 
-from kosac_core.analysis.cache import Examples
+from kosac_core.catalogue import named_lexicon
 from kosac_core.corpus import NEG, POS, Corpus
-from kosac_core.jobs import Job
-from kosac_core.lessons.material import sample, sampling_notes, signed_words
-from kosac_core.lessons.summing import RunningSum
 from kosac_core.lexicon.model import Lexicon
 from kosac_core.messages import Message
 from kosac_core.progress import Progress
 from kosac_core.scoring.explaining import language_notes
-from kosac_core.storage.catalogue import named_lexicon
 from kosac_core.text import guess_language
+from kosac_core.tokens.cache import Examples
 
-from .. import charts, parts, pickers, state, waiting
+from .. import parts, pickers, state, waiting
+from ..charts.basic import figure, safe
 from ..frame import notes
 from ..language import LANGUAGES, _, language, plain
 from ..palette import MUTED, colour
+from ..services.jobs import Job
+from ..services.lessons.material import sample, sampling_notes, signed_words
+from ..services.lessons.summing import RunningSum
 
 T = TypeVar("T")
 LEXICONS = {"en": ("english", "afinn", "vader"), "ko": ("reviews", "knu", "polarity")}
@@ -99,7 +100,7 @@ def bundled_words(code: str) -> Lexicon:
 def words_choice(row: Any, code: str) -> Lexicon:
     with row:
         name = _choice(_("Lexicon"), f"lesson-lexicon-{code}", LEXICONS[code], LEXICONS[code][0])
-    if not pickers.at_hand([name]):
+    if not pickers.ensure_downloaded([name]):
         st.stop()
     return _signed_words(name)
 
@@ -139,8 +140,8 @@ def running_sum(key: str, result: RunningSum, *, height: int = 280) -> None:
         mode="lines",
         line={"color": MUTED, "width": 3},
     )
-    ticks = [f"{charts.safe(step.word, 20)}<br><b>{signed(step.total)}</b>" for step in steps]
-    drawn = charts.figure(
+    ticks = [f"{safe(step.word, 20)}<br><b>{signed(step.total)}</b>" for step in steps]
+    drawn = figure(
         [moves, line],
         y=plain("Sum so far"),
         height=height,

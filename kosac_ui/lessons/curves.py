@@ -3,17 +3,18 @@
 import plotly.graph_objects as go
 import streamlit as st
 
-from kosac_core.analysis.cache import Examples
-from kosac_core.lessons import curves as lesson
-from kosac_core.lessons.material import lexicon_notes, tokenize
 from kosac_core.lexicon.model import Lexicon
 from kosac_core.messages import N_, Message
 from kosac_core.progress import Progress
+from kosac_core.tokens.cache import Examples
 
-from .. import charts, parts, state
+from .. import parts, state
+from ..charts.basic import figure
 from ..frame import notes
 from ..language import _, plain, translate
 from ..palette import SERIES, colour
+from ..services.lessons import curves as lesson
+from ..services.lessons.material import lexicon_notes, tokenize
 from . import board
 
 _METHODS = {
@@ -104,7 +105,7 @@ def _picture(curves: lesson.Curves) -> None:
             bands.append(go.Scatter(x=sizes + sizes[::-1], y=edge, showlegend=False, **band))
             style = {"line": {"color": tint, "width": 3}, "marker": {"symbol": symbol, "size": 9}}
             lines.append(go.Scatter(x=sizes, y=mean[method], name=translate(name), hovertemplate="%{y:.1%}", **style))
-    drawn = charts.figure(
+    drawn = figure(
         [*bands, *lines],
         plain("Training texts"),
         plain("Accuracy"),

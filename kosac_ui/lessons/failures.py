@@ -4,13 +4,13 @@ from typing import NamedTuple
 
 import streamlit as st
 
-from kosac_core.analysis.spelling import reading
-from kosac_core.lessons import failures as lesson
 from kosac_core.messages import N_
+from kosac_core.tokens.display import written_form
 
 from ..frame import sections
 from ..language import _, plain, translate
 from ..palette import marked
+from ..services.lessons import failures as lesson
 from . import board
 
 
@@ -65,7 +65,7 @@ def show(code: str) -> None:
         mended = st.toggle(translate(failure.switch), key=f"mend-{name}")
         method = lesson.method(name, code, mended=mended)
         scores = sorted(zip(method.lexicon.weight.tolist(), method.lexicon.entries.to_pylist(), strict=True))
-        rows = [(reading(entry), board.signed(score)) for score, entry in reversed(scores)]
+        rows = [(written_form(entry), board.signed(score)) for score, entry in reversed(scores)]
         board.table("failure-words", [plain("Word"), plain("Score")], rows)
         if mended:
             st.caption(translate(failure.repair))

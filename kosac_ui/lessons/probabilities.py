@@ -4,14 +4,15 @@ import numpy as np
 import plotly.graph_objects as go
 import streamlit as st
 
-from kosac_core.analysis.spelling import reading
 from kosac_core.corpus import NEG, POS
-from kosac_core.lessons import probabilities as lesson
+from kosac_core.tokens.display import written_form
 
-from .. import charts, parts
+from .. import parts
+from ..charts.basic import figure
 from ..frame import sections
 from ..language import _, plain
 from ..palette import ACCENT, MUTED, colour
+from ..services.lessons import probabilities as lesson
 from . import board
 
 
@@ -38,7 +39,7 @@ def _steps(text: str, code: str) -> None:
 
     rows: list[dict[str, object]] = [
         {
-            "name": reading(match.entry),
+            "name": written_form(match.entry),
             "cells": [pair(counts, "d"), f"{most:.2f}", pair(shares, ".2f"), pair(logs, ".2f")],
         }
         for match, counts, most, shares, logs in zip(
@@ -78,7 +79,7 @@ def _matching(text: str, code: str) -> None:
     for column, (way, analysis) in zip(st.columns(2, gap="large"), analyses.items(), strict=True):
         rows: list[dict[str, object]] = [
             {
-                "name": reading(match.entry),
+                "name": written_form(match.entry),
                 "bar": sorted([0.5, 0.5 + match.contribution / most / 2]),
                 "colour": colour(POS if match.contribution > 0 else NEG),
                 "cells": [board.signed(match.contribution)],
@@ -108,7 +109,7 @@ def _skew(text: str, code: str) -> None:
         for (name, title), tint, dash in zip(names.items(), (MUTED, ACCENT), ("dash", "solid"), strict=True)
     ]
     axes = plain("Positive share of the corpus"), plain("Balanced accuracy")
-    drawn = charts.figure(lines, *axes, xaxis_tickformat=".0%", yaxis_tickformat=".0%")
+    drawn = figure(lines, *axes, xaxis_tickformat=".0%", yaxis_tickformat=".0%")
     with right:
         board.chart(drawn.add_vline(share, line={"color": MUTED, "width": 1}), "skew-curve")
         st.caption(

@@ -3,11 +3,10 @@
 import pandas as pd
 import streamlit as st
 
-from kosac_core.lessons import summing as lesson
-from kosac_core.lessons.material import word_list
-
 from ..frame import explained
 from ..language import _, language, plain
+from ..services.lessons import summing as lesson
+from ..services.lessons.material import word_list
 from . import board
 
 

@@ -3,16 +3,17 @@
 import plotly.graph_objects as go
 import streamlit as st
 
-from kosac_core.analysis.cache import Examples
-from kosac_core.analysis.tokens import Tokens
-from kosac_core.lessons import vocabulary as lesson
-from kosac_core.lessons.material import tokenize
 from kosac_core.progress import Progress
+from kosac_core.tokens.arrays import Tokens
+from kosac_core.tokens.cache import Examples
 
-from .. import charts, parts
+from .. import parts
+from ..charts.basic import figure, safe
 from ..frame import sections
 from ..language import _, plain
 from ..palette import ACCENT, MUTED, SERIES
+from ..services.lessons import vocabulary as lesson
+from ..services.lessons.material import tokenize
 from . import board
 
 _LISTED = 12
@@ -100,13 +101,13 @@ def _curves(counted: dict[str, lesson.Vocabulary]) -> None:
     for (name, each), tint, dash in zip(counted.items(), (ACCENT, MUTED), ("solid", "dash"), strict=True):
         style = {"name": name, "mode": "lines", "line": {"color": tint, "dash": dash, "width": 3}}
         growth.append(go.Scatter(x=each.growth["tokens"], y=each.growth["types"], **style))
-        words = [charts.safe(form) for form in each.ranks["type"]]
+        words = [safe(form) for form in each.ranks["type"]]
         ranks.append(go.Scatter(x=each.ranks["rank"], y=each.ranks["freq"], text=words, **style))
     left, right = st.columns(2, gap="large")
     with left:
-        board.chart(charts.figure(growth, plain("Tokens read"), plain("Types met")), "growth")
+        board.chart(figure(growth, plain("Tokens read"), plain("Types met")), "growth")
         st.caption(_("New types keep coming, ever more slowly. This is Heaps' law."))
     with right:
         log = {"type": "log", "dtick": 1}
-        board.chart(charts.figure(ranks, plain("Rank"), plain("Times seen"), xaxis=log, yaxis=log), "ranks")
+        board.chart(figure(ranks, plain("Rank"), plain("Times seen"), xaxis=log, yaxis=log), "ranks")
         st.caption(_("A few types are very common and most are rare. Zipf's law is a straight line on these axes."))

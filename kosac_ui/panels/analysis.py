@@ -2,18 +2,18 @@
 
 import streamlit as st
 
-from kosac_core.analysis.spelling import reading
-from kosac_core.analysis.tokens import Tokens
 from kosac_core.messages import N_
 from kosac_core.scoring.explaining import Analysis, Match, explain
 from kosac_core.scoring.scorer import Scorer, prepare, tally
-from kosac_core.scoring.summary import Stretch, stretches
+from kosac_core.tokens.arrays import Tokens
+from kosac_core.tokens.display import written_form
 
 from .. import parts, state
 from ..frame import explained
 from ..highlights import contributions, lit_parts, page_of, rule_words
 from ..language import _, md, plain, say, translate
 from ..palette import marked, positive_first
+from ..services.highlights import WordScore, word_scores
 from .features import six_features
 
 EXAMPLES = {
@@ -46,9 +46,9 @@ def live_analysis(scorer: Scorer) -> None:
                     translate(title), key=f"example-{number}", size="small", on_click=state.set_text, args=(example,)
                 )
     with left, explained():
-        tokens = lexicon.analyser.tokenize(prepare([text]))
+        tokens = lexicon.tokenizer.tokenize(prepare([text]))
         analysis = explain(scorer, text, threshold=state.threshold(), tokens=tokens)
-        words = stretches(analysis)
+        words = word_scores(analysis)
         for note in analysis.notes:
             st.warning(say(note))
         if text.strip():
@@ -80,7 +80,7 @@ def _more(scorer: Scorer, analysis: Analysis, tokens: Tokens) -> None:
                 six_features(analysis.text)
 
 
-def _lit_text(scorer: Scorer, analysis: Analysis, words: list[Stretch]) -> None:
+def _lit_text(scorer: Scorer, analysis: Analysis, words: list[WordScore]) -> None:
     shown = [word for word in words if word.start < _LIT_CHARS]
     with st.container(border=True):
         parts.draw(
@@ -102,7 +102,7 @@ def _lit_text(scorer: Scorer, analysis: Analysis, words: list[Stretch]) -> None:
             if match.factor and not match.letters:
                 strongest |= dict.fromkeys(match.rules, match)
         acted = sorted({match.start: match for match in strongest.values()}.items())[:6]
-        lines = [f"- **{md(reading(match.entry))}** {md(rule_words(match))}" for _start, match in acted]
+        lines = [f"- **{md(written_form(match.entry))}** {md(rule_words(match))}" for _start, match in acted]
         if lines:
             st.markdown("\n".join(lines))
 
@@ -120,7 +120,7 @@ def _all_matches(scorer: Scorer, analysis: Analysis) -> None:
     rows = [
         {
             "entry": match.entry,
-            "name": reading(match.entry),
+            "name": written_form(match.entry),
             "aside": " · ".join(filter(None, [match.entry, rule_words(match)])),
             "cells": [
                 f"{lexicon.freq[match.row]:,}",

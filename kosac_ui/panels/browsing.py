@@ -7,22 +7,24 @@ import streamlit as st
 from cachetools import LRUCache
 
 from kosac_core import limits
-from kosac_core.exploring.browsing import RANKINGS, Browser, View
-from kosac_core.exploring.sandbox import run_sql
+from kosac_core.catalogue import LEXICONS
 from kosac_core.lexicon.editing import set_by_edits
 from kosac_core.lexicon.model import Lexicon
 from kosac_core.lexicon.settings import CONTENT
 from kosac_core.messages import N_
-from kosac_core.storage.catalogue import LEXICONS
 
-from .. import charts, parts, state
+from .. import parts, state
+from ..charts.basic import side_bars
+from ..charts.terms import term_map as term_map_chart
 from ..downloads import offer_table
 from ..frame import explained
 from ..highlights import page_of
-from ..language import _, language, md, plain, translate, worded
+from ..language import _, language, language_key, md, plain, translate
 from ..palette import colour, marked, positive_first
 from ..parts import Column, entry_table, open_entry
-from .knobs import tag_select
+from ..services.browsing import RANKINGS, Browser, View
+from ..services.sandbox import run_sql
+from .settings import tag_select
 
 _PAGE = 25
 _RANKINGS = {
@@ -80,7 +82,7 @@ def filters(browser: Browser, name: str) -> tuple[View, list[str]]:
             rankings,
             rankings.index(opening.ranking),
             titles.__getitem__,
-            worded(f"rank-{name}"),
+            language_key(f"rank-{name}"),
             width=170,
             **kept,
         )
@@ -163,7 +165,7 @@ def top_chart(browser: Browser, view: View, labels: list[str]) -> None:
         with places[number]:
             st.subheader(md(marked(label, browser.lexicon.labels)), anchor=False)
             names = frame["reading"].mask(frame["entry"].isin(set_by_edits(browser.lexicon)), frame["reading"] + " ✎")
-            figure = charts.side_bars(names.tolist(), frame["freq" if by_freq else "score"].tolist(), tints, axis)
+            figure = side_bars(names.tolist(), frame["freq" if by_freq else "score"].tolist(), tints, axis)
             if point := parts.chart(figure, f"top-{number}", clickable=True):
                 open_entry(frame["entry"][point[0]])
 
@@ -176,7 +178,7 @@ def term_map(browser: Browser, view: View, labels: list[str]) -> None:
 
     def drawn() -> Any:
         points = browser.term_map(view)
-        return charts.term_map(points[points["label"].isin(labels)], lexicon.labels, bool(lexicon.poles))
+        return term_map_chart(points[points["label"].isin(labels)], lexicon.labels, bool(lexicon.poles))
 
     if point := parts.chart(state.remember("map", (browser, view, labels, language()), drawn), "map", clickable=True):
         open_entry(point[0])

@@ -6,20 +6,21 @@ import streamlit as st
 
 from kosac_core import limits
 from kosac_core.corpus import Corpus
-from kosac_core.jobs import Job
 from kosac_core.lexicon.model import Lexicon
 from kosac_core.messages import KosacError
-from kosac_core.orders import Built, Order, Words
 
 from .. import state, waiting
 from ..frame import explained
 from ..language import _, md
 from ..palette import marked, positive_first
 from ..parts import scroll_to_top
-from .figures import headline, lexicon_download
+from ..services.builds import BuildRequest, BuildResult, Words
+from ..services.jobs import Job
+from .exporting import lexicon_download
+from .figures import headline
 from .uploading import is_held
 
-_shown: WeakSet[Built] = WeakSet()
+_shown: WeakSet[BuildResult] = WeakSet()
 
 
 def name_form(corpus: Corpus) -> tuple[str, bool, Lexicon | None]:
@@ -42,14 +43,14 @@ def name_form(corpus: Corpus) -> tuple[str, bool, Lexicon | None]:
         old = workspace.lexicon(earlier) if earlier in saved else None
     except KosacError:  # a damaged lexicon must not stand in the way of building a new one
         old = None
-    if old is None or old.language != corpus.language or not (old.edits or old.analyser.words):
+    if old is None or old.language != corpus.language or not (old.edits or old.tokenizer.words):
         return name, replace, None
     return name, replace, old if st.checkbox(_("Keep the edits of {name}", name=earlier), True) else None
 
 
-def start_build(order: Order) -> None:
-    def work(job: Job) -> Built:
-        return order.deliver(job.progress, lambda words: setattr(job, "preview", words))
+def start_build(order: BuildRequest) -> None:
+    def work(job: Job) -> BuildResult:
+        return order.run(job.progress, lambda words: setattr(job, "preview", words))
 
     waiting.start("build", work, heavy=waiting.is_heavy(order.corpus), about=order.corpus.name)
     st.session_state["just-started"] = True
@@ -89,7 +90,7 @@ def build_outcome() -> bool:
     return active
 
 
-def _result(built: Built) -> None:
+def _result(built: BuildResult) -> None:
     if built not in _shown:
         _shown.add(built)
         state.choose("lexicons", built.name)

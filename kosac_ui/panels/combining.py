@@ -6,29 +6,31 @@ from typing import Any
 import pandas as pd
 import streamlit as st
 
-from kosac_core.analysis.spelling import reading
-from kosac_core.learning.holdout import on_shared_texts
-from kosac_core.lexicon.combining import blend, compare
+from kosac_core.evaluation.holdout import on_shared_texts
+from kosac_core.lexicon.combining import blend
 from kosac_core.lexicon.model import Lexicon
 from kosac_core.messages import Message
+from kosac_core.tokens.display import written_form
 
-from .. import charts, pickers, state
+from .. import pickers, state
+from ..charts.basic import FIGURE_NAMES
 from ..downloads import offer_table
 from ..frame import notes, sections
 from ..highlights import page_of
-from ..language import _, md, plain, translate, worded
+from ..language import _, language_key, md, plain, translate
 from ..palette import marked
 from ..parts import draw, entry_table
+from ..services.comparing import compare
 from .edits import evaluations
 from .figures import MEANINGS
-from .shelves import save_form
+from .library import save_form
 
 
 def _two() -> tuple[list[str], list[Lexicon]]:
     with st.container(horizontal=True):
         first = pickers.pick("lexicons", _("First lexicon"))
         others = [name for name in state.choices("lexicons") if name != first]
-        key = worded("second")
+        key = language_key("second")
         second = st.selectbox(
             _("Second lexicon"),
             others,
@@ -93,7 +95,7 @@ def comparing() -> None:
 
     with place:
         columns = [(names[0], cell("a", first)), (names[1], cell("b", second))]
-        entry_table("compared", shown.assign(reading=[reading(entry) for entry in shown["entry"]]), columns)
+        entry_table("compared", shown.assign(reading=[written_form(entry) for entry in shown["entry"]]), columns)
     st.caption(
         _("Each cell has the label, the weight, and how often the entry was seen. Runs of letters are left out.")
     )
@@ -109,7 +111,7 @@ def _tested(names: list[str], lexicons: list[Lexicon]) -> None:
     pair = on_shared_texts(results[0][0], results[1][0])
     rows = [
         {
-            "name": translate(charts.FIGURE_NAMES[figure]),
+            "name": translate(FIGURE_NAMES[figure]),
             "aside": translate(meaning),
             "cells": [f"{getattr(each, figure):.1%}" for each in pair],
         }

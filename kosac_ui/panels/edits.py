@@ -5,16 +5,18 @@ from dataclasses import replace
 
 import streamlit as st
 
-from kosac_core.analysis.spelling import reading
 from kosac_core.corpus import Corpus
-from kosac_core.learning.evaluation import Evaluation
-from kosac_core.learning.holdout import after_edits, held_out_evaluation
-from kosac_core.lexicon.editing import entries_for, usual_strength, with_edits
-from kosac_core.lexicon.model import Edit, Lexicon
+from kosac_core.evaluation.holdout import after_edits, held_out_evaluation
+from kosac_core.evaluation.measuring import Evaluation
+from kosac_core.lexicon.base import Edit
+from kosac_core.lexicon.editing import usual_strength, with_edits
+from kosac_core.lexicon.model import Lexicon
+from kosac_core.lexicon.phrases import entries_for
+from kosac_core.tokens.display import written_form
 
 from .. import state, waiting
 from ..frame import explained
-from ..language import _, worded
+from ..language import _, language_key
 from ..palette import positive_first
 
 
@@ -31,12 +33,12 @@ def apply(edit: Edit) -> None:
 def evaluations(lexicon: Lexicon, corpus: Corpus, key: str = "evaluate") -> tuple[Evaluation, Evaluation] | None:
     """Held-out figures with all the edits and without the last one; None while they are being worked out."""
     base, scoring = lexicon.base or lexicon, state.scoring()
-    signature = state.Same(base), lexicon.analyser, state.Same(corpus), scoring
+    signature = state.Same(base), lexicon.tokenizer, state.Same(corpus), scoring
     unedited = waiting.computed(
         key,
         signature,
         lambda job: held_out_evaluation(
-            replace(base, analyser=lexicon.analyser, known_keys=base.keys),
+            replace(base, tokenizer=lexicon.tokenizer, known_keys=base.keys),
             corpus,
             scoring=scoring,
             progress=job.progress,
@@ -60,7 +62,7 @@ def evaluations(lexicon: Lexicon, corpus: Corpus, key: str = "evaluate") -> tupl
 
 
 def describe(edit: Edit) -> str:
-    words = ", ".join(reading(entry) for entry in edit.entries[:5]) + (" …" if len(edit.entries) > 5 else "")
+    words = ", ".join(written_form(entry) for entry in edit.entries[:5]) + (" …" if len(edit.entries) > 5 else "")
     if edit.action == "set":
         return _(
             "Set {words} to {label}, strength {strength:g}.", words=words, label=edit.label, strength=edit.strength
@@ -119,7 +121,7 @@ def edit_form(lexicon: Lexicon) -> None:
         list(actions),
         format_func=actions.__getitem__,
         horizontal=True,
-        key=worded("edit-action"),
+        key=language_key("edit-action"),
     )
     st.caption(hints[action])
     with st.form("edit", clear_on_submit=True, border=False):
@@ -129,7 +131,7 @@ def edit_form(lexicon: Lexicon) -> None:
             submitted = st.form_submit_button(_("Apply"), type="primary")
     if submitted:
         with explained():
-            apply(Edit(action, entries_for(lines, lexicon.analyser, as_words=action == "word"), label, strength))
+            apply(Edit(action, entries_for(lines, lexicon.tokenizer, as_words=action == "word"), label, strength))
     st.caption(_("Edits are saved at once. A built-in lexicon is never changed: the first edit makes your own copy."))
     if lexicon.edits:
         with st.expander(_("{count} edits to {name}", count=len(lexicon.edits), name=state.current("lexicons"))):

@@ -2,15 +2,17 @@
 
 import streamlit as st
 
-from kosac_core.analysis.spelling import LETTERS, reading, split_entry
+from kosac_core.catalogue import files_needed
 from kosac_core.corpus import Corpus
-from kosac_core.exploring.evidence import concordance, in_context, related
-from kosac_core.learning.evaluation import check_language, wilson
+from kosac_core.downloads import local_copy
+from kosac_core.evaluation.measuring import check_language
+from kosac_core.lexicon.base import Edit
 from kosac_core.lexicon.editing import set_by_edits
-from kosac_core.lexicon.model import Edit, Lexicon
+from kosac_core.lexicon.model import Lexicon
 from kosac_core.lexicon.settings import TAG_NAMES
-from kosac_core.storage.catalogue import files_needed
-from kosac_core.storage.downloads import local_copy
+from kosac_core.stats import wilson
+from kosac_core.tokens.display import written_form
+from kosac_core.tokens.spelling import CHAR_TAG, split_entry
 
 from .. import pickers, state, waiting
 from ..downloads import offer_table
@@ -19,13 +21,14 @@ from ..highlights import PAGE, page_of, text_list
 from ..language import _, md, plain, translate
 from ..palette import colour, marked, positive_first
 from ..parts import count_columns, entry_table
+from ..services.evidence import concordance, in_context, related
 from . import edits
 
 
 def show_open_entry() -> None:
     if entry := st.session_state.get("open-entry"):
         panel = st.dialog(
-            md(reading(entry)), width="large", on_dismiss=lambda: st.session_state.pop("open-entry", None)
+            md(written_form(entry)), width="large", on_dismiss=lambda: st.session_state.pop("open-entry", None)
         )
         panel(_entry)(entry)
 
@@ -49,7 +52,7 @@ def _entry(entry: str) -> None:
 
 
 def _tagged(entry: str, language: str) -> str:
-    if entry.endswith(LETTERS):
+    if entry.endswith(CHAR_TAG):
         return f"{entry} · " + plain("a run of letters, matched inside any word")
     names = [TAG_NAMES.get(token.rpartition("/")[2]) for token in split_entry(entry, language)]
     return " · ".join(filter(None, [entry, " + ".join(translate(name) for name in names if name)]))
@@ -98,7 +101,7 @@ def _concordance(lexicon: Lexicon, entry: str) -> None:
     controls, place = st.container(horizontal=True, vertical_alignment="bottom"), st.container()
     with controls:
         corpus = _current_corpus(lexicon, _("Corpus"))
-    examples = corpus and waiting.analysed(corpus, lexicon.analyser)
+    examples = corpus and waiting.analysed(corpus, lexicon.tokenizer)
     if not examples:
         return
     lines = state.remember("concordance", (state.Same(examples), entry), lambda: concordance(examples, entry))

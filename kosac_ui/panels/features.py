@@ -2,14 +2,14 @@
 
 import streamlit as st
 
+from kosac_core.catalogue import FEATURES
 from kosac_core.classifier import SentimentAnalyzer
 from kosac_core.messages import N_
-from kosac_core.storage.catalogue import FEATURES
 
 from ..language import _, md, plain, translate
 from ..palette import colour
 from ..parts import draw
-from ..pickers import at_hand
+from ..pickers import ensure_downloaded
 
 _QUESTIONS = {
     "polarity": N_("Which way does the expression lean?"),
@@ -48,7 +48,7 @@ _MEANINGS = {
 
 
 def six_features(text: str) -> None:
-    if not at_hand(FEATURES, key="-features"):
+    if not ensure_downloaded(FEATURES, key="-features"):
         return
     analyses = SentimentAnalyzer("all").analyze(text)
     if not analyses["polarity"].matches:

@@ -2,28 +2,18 @@
 
 import streamlit as st
 
-from kosac_core.learning.evaluation import Evaluation
-from kosac_core.lexicon.model import Lexicon
+from kosac_core.evaluation.measuring import Evaluation
 from kosac_core.messages import N_
-from kosac_core.storage.exporting import SUFFIXES, export_bytes, losses
 
-from ..charts import FIGURE_NAMES
-from ..downloads import offer
+from ..charts.basic import FIGURE_NAMES
 from ..frame import notes
-from ..language import _, translate, worded
+from ..language import _, translate
 
 MEANINGS = {
     "accuracy": N_("Texts labelled rightly. No verdict counts as wrong."),
     "coverage": N_("Texts with at least one match."),
     "accuracy_covered": N_("Right among the texts with a match."),
     "balanced_accuracy": N_("The mean over labels, so a rare one counts as much."),
-}
-_FORMATS = {
-    "csv": N_("CSV, as kosac-lexicon reads it"),
-    "parquet": N_("Parquet, which keeps everything"),
-    "excel": N_("Excel"),
-    "words": N_("Word-and-score list"),
-    "kiwi": N_("Kiwi user dictionary"),
 }
 
 
@@ -48,20 +38,3 @@ def headline(evaluation: Evaluation) -> None:
     if evaluation.held_out is False:
         st.warning(_("These are not held-out figures."), icon=":material/warning:")
     notes(evaluation.notes)
-
-
-def lexicon_download(lexicon: Lexicon, name: str, key: str) -> None:
-    """Starts on CSV only where CSV loses nothing."""
-    formats = [
-        each for each in _FORMATS if (each != "words" or lexicon.poles) and (each != "kiwi" or lexicon.language == "ko")
-    ]
-    titles = {each: translate(_FORMATS[each]) for each in formats}
-    with st.container(horizontal=True, vertical_alignment="bottom"):
-        lossy = int(bool(losses(lexicon, "csv")))
-        format = st.selectbox(
-            _("Format"), formats, lossy, titles.__getitem__, worded(f"format-{key}-{lossy}"), width=290
-        )
-        offer(
-            _("Download lexicon"), lambda: export_bytes(lexicon, format), name, SUFFIXES[format], key=f"save-as-{key}"
-        )
-    notes(losses(lexicon, format))

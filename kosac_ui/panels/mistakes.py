@@ -5,14 +5,15 @@ import math
 import numpy as np
 import streamlit as st
 
-from kosac_core.exploring.mistakes import cell_rows, misleading_entries, threshold_curve, uncovered_words
-from kosac_core.learning.evaluation import Evaluation
+from kosac_core.evaluation.measuring import Evaluation
 
-from .. import charts, parts, pickers, state
+from .. import parts, pickers, state
+from ..charts.tuning import threshold_chart
 from ..highlights import highlighted_reviews
 from ..language import _, plain
 from ..palette import ACCENT, MUTED, colour, marked
 from ..parts import count_columns, draw, entry_table
+from ..services.mistakes import cell_rows, misleading_entries, threshold_curve, uncovered_words
 
 
 def confusion(evaluation: Evaluation) -> None:
@@ -109,7 +110,7 @@ def threshold(evaluation: Evaluation) -> None:
     curve = threshold_curve(evaluation)
     left, right = st.columns([3, 2], gap="large")
     with left:
-        if point := parts.chart(charts.threshold_chart(curve, state.threshold()), "threshold", clickable=True):
+        if point := parts.chart(threshold_chart(curve, state.threshold()), "threshold", clickable=True):
             st.session_state["threshold"] = float(point[0])
             st.rerun()
     with right:

@@ -8,14 +8,16 @@ import numpy as np
 import pandas as pd
 import streamlit as st
 
-from kosac_core.exploring.scored import ScoredFile
-from kosac_core.storage.sheets import table_bytes
+from kosac_core.formats.sheets import table_bytes
+from kosac_core.topics.scored import ScoredFile
 
-from .. import charts, parts, state
+from .. import parts, state
+from ..charts.basic import bars as bars_chart
+from ..charts.basic import safe, side_bars
 from ..downloads import offer
 from ..frame import notes, sections
 from ..highlights import highlighted_reviews
-from ..language import _, md, plain, worded
+from ..language import _, language_key, md, plain
 from ..palette import colour, marked, positive_first
 
 _MOST_GROUPS = 25
@@ -78,7 +80,7 @@ def _bars_and_texts(result: ScoredFile, bars: _Bars, left: Any, right: Any) -> N
             st.caption(bars.caption)
     with right:
         names = {-1: plain("All")} | dict(enumerate(bars.names))
-        shown = state.mirror(key, bar, worded(key))
+        shown = state.mirror(key, bar, language_key(key))
         st.selectbox(_("Texts to read"), list(names), format_func=names.__getitem__, **shown)
         rows = np.arange(len(result.tokens)) if bar < 0 else np.flatnonzero(bars.rows(bar))
         hint = " · " + _("Click a bar to read its texts.") if bar < 0 else ""
@@ -102,7 +104,7 @@ def _overview(result: ScoredFile) -> _Bars:
         bins, names = result.scores.decide(), [marked(label, labels) for label in labels]
         tints, axis = [colour(label, labels) for label in labels], plain("Verdict")
     heights = np.bincount(bins[bins >= 0], minlength=len(names)).tolist()
-    figure = charts.bars(names, heights, tints, axis, plain("Texts"), height=400, xaxis=ticks)
+    figure = bars_chart(names, heights, tints, axis, plain("Texts"), height=400, xaxis=ticks)
     return _Bars(figure, names, lambda bar: bins == bar)
 
 
@@ -121,7 +123,7 @@ def _measure(result: ScoredFile, table: pd.DataFrame) -> tuple[pd.Series, list[s
     labels = result.scores.labels
     label = st.selectbox(_("Label"), labels, key="measure")
     shares = table[f"label_{labels.index(label)}"] / table["texts"]
-    return shares, [colour(label, labels)] * len(table), charts.safe(plain("Share of {label}", label=label))
+    return shares, [colour(label, labels)] * len(table), safe(plain("Share of {label}", label=label))
 
 
 def _groups(result: ScoredFile) -> _Bars:
@@ -130,9 +132,7 @@ def _groups(result: ScoredFile) -> _Bars:
     shown = table.head(_MOST_GROUPS).sort_values("score", ascending=False)
     names = [f"{name[:22] or '∅'} ({texts:,})" for name, texts in zip(shown["group"], shown["texts"], strict=True)]
     values, tints, axis = _measure(result, shown)
-    figure = charts.side_bars(
-        names, values.tolist(), tints, axis, shown["error"].tolist() if result.scores.poles else None
-    )
+    figure = side_bars(names, values.tolist(), tints, axis, shown["error"].tolist() if result.scores.poles else None)
     caption = _(
         "The {shown} largest of {count:,} groups, with their sizes. A thin line is a 95% interval.",
         shown=len(shown),
@@ -146,14 +146,14 @@ def _time(result: ScoredFile) -> _Bars:
     groups, table = _grouped(result, column)
     dated = table[table["group"] != ""].sort_values("group")
     periods, (values, tints, axis) = dated["group"].tolist(), _measure(result, dated)
-    figure = charts.bars(periods, values.tolist(), tints, "", axis, height=400)
+    figure = bars_chart(periods, values.tolist(), tints, "", axis, height=400)
     caption = _("Only periods with texts have a bar. Rows with no readable date: {rows:,}.", rows=(groups == "").sum())
     return _Bars(figure, periods, lambda bar: (groups == periods[bar]).to_numpy(), caption)
 
 
 def _entry_bars(result: ScoredFile, frame: pd.DataFrame, axis: str, within: Any = True) -> _Bars:
     readings = frame["reading"].tolist()
-    figure = charts.side_bars(readings, (100 * frame["pull"]).tolist(), _tints(frame["pull"]), axis)
+    figure = side_bars(readings, (100 * frame["pull"]).tolist(), _tints(frame["pull"]), axis)
     names = [
         f"{reading} · {entry}" if reading != entry else entry
         for reading, entry in zip(readings, frame["entry"], strict=True)

@@ -8,19 +8,21 @@ import pandas as pd
 import streamlit as st
 
 from kosac_core.corpus import Corpus
-from kosac_core.jobs import Job
-from kosac_core.learning import tuning
-from kosac_core.learning.takeaways import takeaways
+from kosac_core.evaluation import tuning
 from kosac_core.lexicon.settings import Settings
-from kosac_core.orders import Order
 
-from .. import charts, parts, state, waiting
+from .. import parts, state, waiting
+from ..charts.basic import FIGURE_NAMES, SETTING_NAMES
+from ..charts.tuning import heat_map, learning_chart, setting_chart, trade_off_chart
 from ..downloads import offer_table
 from ..frame import explained
-from ..language import _, plain, say, translate, worded
+from ..language import _, language_key, plain, say, translate
+from ..services.builds import BuildRequest
+from ..services.jobs import Job
+from ..services.takeaways import takeaways
 from .building import start_build
 from .figures import MEANINGS
-from .knobs import described
+from .settings import described
 
 
 class _Run(NamedTuple):
@@ -83,7 +85,7 @@ def _build(trial: Trial, row: Any) -> None:
             st.warning(_("A build is still running. Wait for it, or cancel it on Build."))
             return
         name = state.workspace().free_name("lexicons", trial.corpus.name)
-        start_build(Order(state.workspace(), trial.corpus, tuning.settings_of(row), name))
+        start_build(BuildRequest(state.workspace(), trial.corpus, tuning.settings_of(row), name))
         st.switch_page("pages/build.py")
 
 
@@ -106,7 +108,7 @@ def _table(trial: Trial, table: pd.DataFrame, lead: list[str], key: str, name: C
         }
         for row in table.to_dict("records")
     ]
-    figures = [translate(charts.FIGURE_NAMES[figure]) for figure in MEANINGS]
+    figures = [translate(FIGURE_NAMES[figure]) for figure in MEANINGS]
     columns = [plain("Training texts") if "texts" in lead else plain("Setting"), plain("Entries"), *figures]
     picked = parts.draw("table", f"tried-{key}", columns=columns, rows=rows)
     st.caption(
@@ -137,27 +139,27 @@ def sweep(trial: Trial) -> None:
             )
         )
     with right:
-        parts.chart(charts.trade_off_chart(table), "trade-off")
+        parts.chart(trade_off_chart(table), "trade-off")
     _table(trial, table, ["knob", "setting"], "sweep", lambda row: _settings(row, [row["knob"]]))
     tried = list(table["knob"].unique())
     for knob, place in zip(tried, [*st.columns(2), *st.columns(2)], strict=False):
         with place:
-            parts.chart(charts.knob_chart(table, knob), f"knob-{knob}")
+            parts.chart(setting_chart(table, knob), f"knob-{knob}")
 
 
 def grid(trial: Trial) -> None:
     names = list(tuning.usual_knobs(len(trial.corpus), trial.corpus.language))
     left, right = st.columns(2)
-    titles = {name: translate(charts.KNOB_NAMES[name]) for name in names}
-    across = left.selectbox(_("Across"), names, 0, titles.__getitem__, worded("across"), persist_state="session")
+    titles = {name: translate(SETTING_NAMES[name]) for name in names}
+    across = left.selectbox(_("Across"), names, 0, titles.__getitem__, language_key("across"), persist_state="session")
     names.remove(across)
-    down = right.selectbox(_("Down"), names, 0, titles.__getitem__, worded("down"), persist_state="session")
+    down = right.selectbox(_("Down"), names, 0, titles.__getitem__, language_key("down"), persist_state="session")
     knobs = _knob_values(trial, [across, down], "grid", with_default=True)
     table = trial.run("grid", _("Run the grid"), tuning.grid, knobs=knobs, fit=trial.fit)
     if table is not None:
         across, down = table.attrs["knobs"]
         st.caption(_("Held-out accuracy for every pair of values. Darker is better."))
-        parts.chart(charts.heat_map(table, across, down), "heat")
+        parts.chart(heat_map(table, across, down), "heat")
         _table(trial, table, [across, down], "grid", lambda row: _settings(row, [across, down]))
 
 
@@ -170,7 +172,7 @@ def curve(trial: Trial) -> None:
     )
     table = trial.run("curve", _("Draw the curve"), tuning.learning_curve, fit=trial.fit)
     if table is not None:
-        parts.chart(charts.learning_chart(table), "curve")
+        parts.chart(learning_chart(table), "curve")
         _table(trial, table, ["texts"], "curve", lambda row: f"{row['texts']:,}")
 
 

@@ -15,7 +15,7 @@ from kosac_core.reading.layout import guess_columns
 from .. import state
 from ..downloads import offer_table
 from ..frame import notes
-from ..language import LANGUAGES, _, language, md, plain, say, translate, worded
+from ..language import LANGUAGES, _, language, language_key, md, plain, say, translate
 from ..palette import marked
 
 
@@ -70,7 +70,7 @@ def held_table(key: str) -> Table:
     line = st.container(horizontal=True, vertical_alignment="center")
     line.markdown(f":material/description: **{md(', '.join(upload.name for upload in uploads))}**", width="content")
     line.button(_("Use another file"), type="tertiary", icon=":material/close:", on_click=hold, args=(key, []))
-    sheet, header = st.session_state.get(f"{serial}-sheet"), st.session_state.get(worded(f"{serial}-header"))
+    sheet, header = st.session_state.get(f"{serial}-sheet"), st.session_state.get(language_key(f"{serial}-header"))
     with line.popover(_("Reading options"), type="tertiary"):
         names = {True: plain("names the columns"), False: plain("is data")}
         st.selectbox(
@@ -78,7 +78,7 @@ def held_table(key: str) -> Table:
             list(names),
             None,
             names.__getitem__,
-            worded(f"{serial}-header"),
+            language_key(f"{serial}-header"),
             placeholder=plain("as guessed"),
             persist_state="session",
         )

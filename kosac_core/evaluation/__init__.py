@@ -1,0 +1,1 @@
+"""How well a lexicon, or a choice of settings, labels texts that it has not seen."""

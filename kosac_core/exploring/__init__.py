@@ -1,1 +1,0 @@
-"""Questions asked of a lexicon and of the texts behind it."""

@@ -1,0 +1,1 @@
+"""Tables as files: spreadsheets for people, and versioned Parquet for this product."""

@@ -1,0 +1,64 @@
+"""The product's own Parquet files: a table, with its description and format version in the metadata."""
+
+import json
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from .. import limits
+from ..messages import KosacError
+from ..reading.source import check_unpacked
+
+FORMAT_VERSION = 1
+_KEY = b"kosac"
+
+
+def parquet_bytes(table: pa.Table, about: dict[str, Any]) -> bytes:
+    metadata = {_KEY: json.dumps({"format_version": FORMAT_VERSION, **about}).encode()}
+    sink = pa.BufferOutputStream()
+    options = {"compression": "zstd", "use_dictionary": False, "write_page_checksum": True, "store_schema": False}
+    with pq.ParquetWriter(sink, table.schema, **options) as writer:
+        writer.write_table(table)
+        writer.add_key_value_metadata(metadata)
+    return sink.getvalue().to_pybytes()
+
+
+@contextmanager
+def reporting_damage(name: str) -> Iterator[None]:
+    try:
+        yield
+    except (pa.ArrowException, OSError, ValueError, KeyError, TypeError, AttributeError) as error:
+        raise KosacError("{name} is damaged or incomplete, and cannot be opened.", name=name) from error
+
+
+def describe(source: Path | bytes, name: str) -> dict[str, Any] | None:
+    """What the file says of itself, or None for Parquet from elsewhere."""
+    with reporting_damage(name):
+        metadata = pq.read_metadata(pa.BufferReader(source) if isinstance(source, bytes) else source).metadata or {}
+        about = json.loads(metadata[_KEY]) if _KEY in metadata else None
+        newer = about and about["format_version"] > FORMAT_VERSION
+    if about and newer:
+        raise KosacError(
+            "{name} has format version {found}, and this release reads up to {known}. Update KOSAC Explorer.",
+            name=name,
+            found=about["format_version"],
+            known=FORMAT_VERSION,
+        )
+    return about
+
+
+def read_parquet(data: bytes, name: str, content: str) -> tuple[pa.Table, dict[str, Any]]:
+    about = describe(data, name)
+    if not about or about.get("content") != content:
+        raise KosacError("{name} is not the kind of file that is needed here.", name=name)
+    with reporting_damage(name):
+        file = pq.ParquetFile(pa.BufferReader(data), page_checksum_verification=True)
+        if file.metadata.num_rows > 10 * limits.ROWS:
+            raise KosacError("{name} has more than {limit:,} rows. Split it up.", name=name, limit=10 * limits.ROWS)
+        if content == "lexicon":  # the only kind that is uploaded
+            check_unpacked(name, sum(file.metadata.row_group(n).total_byte_size for n in range(file.num_row_groups)))
+        return file.read(), about

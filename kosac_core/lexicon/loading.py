@@ -1,0 +1,36 @@
+"""Open a lexicon from its lossless file."""
+
+import numpy as np
+
+from ..formats.parquet import read_parquet, reporting_damage
+from ..tokens.tokenizer import Tokenizer
+from .base import Edit
+from .editing import with_edits
+from .model import Lexicon
+from .parquet import PLAIN_FIELDS
+from .settings import Settings
+
+
+def read_lexicon(data: bytes, name: str) -> Lexicon:
+    table, about = read_parquet(data, name, "lexicon")
+    with reporting_damage(name):
+        width = range(len(about["labels"]))
+
+        def matrix(prefix: str) -> np.ndarray:
+            return np.column_stack([table[f"{prefix}_{n}"].to_numpy() for n in width])
+
+        seen = table["seen"][0].as_py() if len(table) else None
+        base = Lexicon(
+            table["entry"].combine_chunks(),
+            tuple(about["labels"]),
+            matrix("count"),
+            matrix("weight") if "weight_0" in table.column_names else None,
+            None if about["bias"] is None else np.array(about["bias"]),
+            tokenizer=Tokenizer(**{**about["analyser"], "words": tuple(about["analyser"]["words"])}),
+            settings=about["settings"] and Settings(**about["settings"]),
+            seen=None if seen is None else np.frombuffer(seen, dtype="<u8"),
+            pinned=table["pinned"].to_numpy() if "pinned" in table.column_names else None,
+            threshold=about.get("threshold", 0.0),
+            **{name: about[name] for name in PLAIN_FIELDS},
+        )
+        return with_edits(base, [Edit(**{**edit, "entries": tuple(edit["entries"])}) for edit in about["edits"]])

@@ -1,1 +1,0 @@
-"""Lexicons and corpora on disk: formats, downloads and the workspace."""

@@ -1,0 +1,1 @@
+"""A file of reviews, scored: its verdicts, and what its reviews praise and complain about."""

@@ -1,0 +1,1 @@
+"""What the application computes and stores. Nothing here imports Streamlit."""
