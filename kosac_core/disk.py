@@ -2,10 +2,11 @@
 
 import os
 import secrets
-from collections.abc import Iterator
-from contextlib import contextmanager
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import BinaryIO
+from typing import BinaryIO, TypeVar
 
 from platformdirs import user_data_path
 
@@ -13,10 +14,30 @@ from .messages import KosacError
 
 _PACKAGE = Path(__file__).parent
 BUNDLED = _PACKAGE / "data" if (_PACKAGE / "data").is_dir() else _PACKAGE.parent / "data"  # wheel, or checkout
+_PAUSES = (0.01, 0.03, 0.1, 0.2, 0.4, 0.8, 1.5)  # seconds between attempts
+_STALE_SECONDS = 3600
+T = TypeVar("T")
 
 
 def home() -> Path:
     return Path(os.environ.get("KOSAC_HOME") or user_data_path("kosac-explorer", appauthor=False))
+
+
+def retry_if_locked(action: Callable[[], T]) -> T:
+    """Read, rename or delete a file. Windows refuses while an antivirus or another tab holds it, so wait a moment."""
+    for pause in _PAUSES:
+        with suppress(PermissionError):
+            return action()
+        time.sleep(pause)
+    return action()
+
+
+def _remove_stale_partials(folder: Path) -> None:
+    """Those left by a process that was killed while it wrote."""
+    for partial in folder.glob(f".{'[0-9a-f]' * 16}.partial"):
+        with suppress(OSError):
+            if time.time() - partial.stat().st_mtime > _STALE_SECONDS:
+                partial.unlink()
 
 
 @contextmanager
@@ -25,15 +46,17 @@ def atomic(path: Path, *, durable: bool = True) -> Iterator[BinaryIO]:
     partial = path.with_name(f".{secrets.token_hex(8)}.partial")
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
+        _remove_stale_partials(path.parent)
         try:
             with partial.open("wb") as file:
                 yield file
                 file.flush()
                 if durable:
                     os.fsync(file.fileno())
-            partial.replace(path)
+            retry_if_locked(lambda: partial.replace(path))
         finally:
-            partial.unlink(missing_ok=True)
+            with suppress(OSError):
+                partial.unlink()
     except OSError as error:
         raise KosacError(
             "Could not write {name} ({cause}). Check that the disk has room and that the file is not open in Excel.",
@@ -48,6 +71,6 @@ def folder_bytes(folder: Path) -> int:
         for name in names:
             try:
                 total += Path(parent, name).stat().st_size
-            except FileNotFoundError:  # another process has just renamed it
+            except OSError:  # another process has just renamed or deleted it
                 continue
     return total

@@ -1,5 +1,6 @@
 """A real server and a real browser, for tests that use the app as a person would."""
 
+import copy
 import os
 import re
 import shutil
@@ -7,20 +8,23 @@ import socket
 import subprocess
 import sys
 import time
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from urllib.parse import urlsplit
 
+import psutil
 from conftest import ROOT, need
 from playwright.sync_api import expect, sync_playwright
+from streamlit.proto.BackMsg_pb2 import BackMsg
 from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 
-PATIENCE = 120  # seconds: far longer than anything takes, and only ever used up by a failure
+# Seconds: far longer than anything takes on a busy machine, and only ever used up by a failure.
+PATIENCE = int(os.environ.get("KOSAC_TEST_TIMEOUT", 240))
 COMMAND = [sys.executable, "-m", "kosac_ui"]
 expect.set_options(timeout=PATIENCE * 1000)
 
 # True once the script has ended and the page has stood still for a moment.
-_SETTLED = """() => {
+_IDLE = """() => {
   if (!window.changedAt) {
     const watch = { subtree: true, childList: true, attributeFilter: ["data-test-script-state"] }
     new MutationObserver(() => (window.changedAt = performance.now())).observe(document.body, watch)
@@ -46,7 +50,7 @@ class Server:
     def __init__(self, folder, command=(*COMMAND, "--no-browser", "--port"), cwd=ROOT, **variables):
         self.home, self.log, self.port, self.read = folder / "home", folder / "server.log", free_port(), 0
         self.url = f"http://127.0.0.1:{self.port}"
-        self.environment = {**os.environ, "KOSAC_HOME": str(self.home), "PYTHONUTF8": "1", **variables}
+        self.environment = {**os.environ, "KOSAC_HOME": str(self.home), **variables}
         with self.log.open("wb") as log:
             self.process = subprocess.Popen(
                 [*command, str(self.port)],
@@ -68,6 +72,9 @@ class Server:
         raise AssertionError(f"The server did not start:\n{self.news()}")
 
     def __exit__(self, *error):
+        with suppress(psutil.NoSuchProcess):  # a launcher, such as a Windows venv's, runs the server as its child
+            for child in psutil.Process(self.process.pid).children(recursive=True):
+                child.kill()
         self.process.kill()
         self.process.wait()
 
@@ -78,13 +85,23 @@ class Server:
         return new.decode(errors="replace")
 
 
+def find_browser():
+    """Chromium, Chrome or Edge: on PATH, or where Windows and macOS install them."""
+    names = ["chromium", "chromium-browser", "google-chrome", "chrome", "microsoft-edge", "msedge"]
+    folders = filter(None, map(os.environ.get, ["PROGRAMFILES", "PROGRAMFILES(X86)", "LOCALAPPDATA"]))
+    programs = ["Google/Chrome/Application/chrome.exe", "Microsoft/Edge/Application/msedge.exe"]
+    windows = [Path(folder, program) for folder in folders for program in programs]
+    macos = [f"/Applications/{app}.app/Contents/MacOS/{app}" for app in ("Google Chrome", "Microsoft Edge", "Chromium")]
+    return next(filter(None, map(shutil.which, [*names, *map(str, windows), *macos])), None)
+
+
 @contextmanager
 def chromium():
-    path = next(filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])), None)
-    need(path, "Chromium is not on PATH")
+    path = find_browser()
+    need(path, "Chromium, Chrome or Edge is not installed")
     with sync_playwright() as playwright:
         flags = ["--disable-background-networking", "--disable-component-update"]
-        browser = playwright.chromium.launch(executable_path=path, args=flags)
+        browser = playwright.chromium.launch(executable_path=path, args=flags, timeout=PATIENCE * 1000)
         yield browser
         browser.close()
 
@@ -92,12 +109,15 @@ def chromium():
 class User:
     """One browser profile. Leaving it fails on any request off this computer, script error or server traceback."""
 
-    def __init__(self, browser, server, locale="en-US", width=1366):
+    def __init__(self, browser, server, locale="en-US", width=1366, **options):
         self.server, self.problems, self.gathers_statistics = server, [], None
-        self.context = browser.new_context(viewport={"width": width, "height": 1400}, locale=locale)
+        self.context = browser.new_context(viewport={"width": width, "height": 1400}, locale=locale, **options)
         self.context.set_default_timeout(PATIENCE * 1000)
         self.context.route(re.compile(r"^https?://(?!127\.0\.0\.1[:/])"), self._refuse)
-        self.page = self.context.new_page()
+        self._open_tab()
+
+    def _open_tab(self):
+        self.page, self._run = self.context.new_page(), "finished"
         self.page.on("pageerror", lambda error: self.problems.append(f"script error: {error}"))
         self.page.on("dialog", lambda dialog: (self.problems.append(f"alert: {dialog.message}"), dialog.dismiss()))
         self.page.on("websocket", self._check_socket)
@@ -110,11 +130,22 @@ class User:
     def _check_socket(self, connection):
         if urlsplit(connection.url).hostname != "127.0.0.1":
             self.problems.append(f"connection to {connection.url}")
-        connection.on("framereceived", self._read_settings)
+        connection.on("framesent", self._sent)
+        connection.on("framereceived", self._received)
 
-    def _read_settings(self, frame):
-        if self.gathers_statistics is None and (message := ForwardMsg.FromString(frame)).HasField("new_session"):
+    def _sent(self, frame):
+        """A page looks idle until the server answers, which on a busy machine can take seconds."""
+        message = BackMsg.FromString(frame)
+        if message.HasField("rerun_script") and not message.rerun_script.is_auto_rerun:
+            self._run = "requested"
+
+    def _received(self, frame):
+        message = ForwardMsg.FromString(frame)
+        if message.HasField("new_session"):
             self.gathers_statistics = message.new_session.config.gather_usage_stats
+            self._run = "started" if self._run == "requested" else self._run
+        elif message.HasField("script_finished") and self._run == "started":
+            self._run = "started" if message.script_finished == ForwardMsg.FINISHED_EARLY_FOR_RERUN else "finished"
 
     def __enter__(self):
         return self
@@ -125,18 +156,36 @@ class User:
         assert "Traceback" not in logged, logged
         assert not self.problems
 
-    def settle(self):
-        self.page.evaluate("window.changedAt &&= performance.now()")
-        self.page.wait_for_function(_SETTLED, polling=30)
+    def wait_until_idle(self):
+        """Until the server has answered the last action and the page stands still. Fails if it shows an exception."""
+        deadline, answered = time.monotonic() + PATIENCE, False
+        while not (answered and self._run == "finished"):
+            assert time.monotonic() < deadline, f"The server never answered.\n{self.server.news()}"
+            self.page.evaluate("window.changedAt &&= performance.now()")
+            answered = self._run == "finished"
+            self.page.wait_for_function(_IDLE, polling=50)
         assert not self.page.get_by_test_id("stException").count(), self.server.news()
+
+    settle = wait_until_idle
+
+    def second_tab(self):
+        """Another tab of this visitor, still blank. It closes with this one."""
+        tab = copy.copy(self)
+        tab._open_tab()
+        return tab
 
     def open(self, address=""):
         self.page.goto(f"{self.server.url}/{address}")
         self.page.locator("h1").first.wait_for()
-        self.settle()
+        self.wait_until_idle()
 
     def reload(self):
         self.open(self.page.url.removeprefix(f"{self.server.url}/"))
+
+    def back(self):
+        self.page.go_back()
+        self.page.locator("h1").first.wait_for()
+        self.wait_until_idle()
 
     def go(self, title):
         self.page.get_by_test_id("stTopNavLink").filter(has_text=title).filter(visible=True).click()
@@ -144,7 +193,7 @@ class User:
 
     def at(self, title):
         expect(self.page.locator("h1")).to_have_text([title])
-        self.settle()
+        self.wait_until_idle()
 
     def text(self, words):
         return self.page.get_by_text(words).filter(visible=True)
@@ -152,7 +201,7 @@ class User:
     def see(self, *texts):
         for words in texts:
             expect(self.text(words).first).to_be_visible()
-        self.settle()
+        self.wait_until_idle()
 
     def miss(self, words):
         expect(self.text(words)).to_have_count(0)
@@ -164,11 +213,23 @@ class User:
 
     def click(self, name):
         self.button(name).click()
-        self.settle()
+        self.wait_until_idle()
+
+    def double_click(self, control, pause=0.15):
+        """Two clicks on one spot, `pause` seconds apart. The second hits whatever is there by then."""
+        control = self.button(control) if isinstance(control, str) else control
+        control.click(trial=True)
+        box = control.bounding_box()
+        self.page.mouse.move(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)
+        for count in (1, 2):
+            self.page.mouse.down(click_count=count)
+            self.page.mouse.up(click_count=count)
+            self.page.wait_for_timeout(pause * 1000)
+        self.wait_until_idle()
 
     def section(self, title):
         self.page.get_by_test_id("stButtonGroup").get_by_text(title).last.click()
-        self.settle()
+        self.wait_until_idle()
 
     def select(self, label):
         named = self.page.get_by_test_id("stWidgetLabel").get_by_text(label, exact=True)
@@ -179,7 +240,7 @@ class User:
         self.select(label).fill(option)
         self.page.get_by_role("option", name=option).first.click()
         self.chosen(label, option)
-        self.settle()
+        self.wait_until_idle()
 
     def chosen(self, label, option):
         expect(self.select(label)).to_have_value(re.compile("^" + re.escape(option).replace("/", r"\/")))
@@ -188,7 +249,7 @@ class User:
         box = self.page.get_by_role("textbox", name=label).last
         box.fill(value)
         box.blur()
-        self.settle()
+        self.wait_until_idle()
 
     def upload(self, *files):
         """Paths, or a name and its content."""
@@ -207,7 +268,7 @@ class User:
     def close_panel(self):
         self.dialog.get_by_role("button", name="Close").click()
         expect(self.dialog).to_have_count(0)
-        self.settle()
+        self.wait_until_idle()
 
     def click_point(self, *, largest=False):
         """A real click on the first chart's first bar or marker. Plotly needs to see the pointer arrive."""
@@ -217,13 +278,13 @@ class User:
         while time.monotonic() < deadline:  # a chart may still move or be redrawn under the pointer
             self.page.mouse.move(0, 0)
             points.first.wait_for(state="attached")
-            self.settle()
+            self.wait_until_idle()
             areas = points.evaluate_all("all => all.map(each => each.getBBox().width * each.getBBox().height)")
             point = points.nth(areas.index(max(areas)) if largest and areas else 0)
             plot.evaluate("chart => chart.scrollIntoView({ block: 'nearest' })")
             if box := point.bounding_box():
                 self.page.mouse.move(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)
-                self.settle()
+                self.wait_until_idle()
                 if tips.count() and point.bounding_box() == box:
                     self.page.mouse.down()
                     self.page.mouse.up()
@@ -242,7 +303,7 @@ class User:
             if control.evaluate("node => node.matches(':focus')"):
                 if key:
                     self.page.keyboard.press(key)
-                    self.settle()
+                    self.wait_until_idle()
                 return
             self.page.keyboard.press("Tab")
         raise AssertionError(f"Tab never reaches {control}.")
@@ -252,14 +313,14 @@ class User:
         grid = self.page.get_by_test_id("stDataFrame").filter(visible=True).last
         grid.locator("canvas").first.wait_for()
         grid.scroll_into_view_if_needed()
-        self.settle()
+        self.wait_until_idle()
         spot = {"x": grid.bounding_box()["width"] - 35, "y": 35 * (row + 1.5)}
         grid.hover(position=spot)
-        self.settle()
+        self.wait_until_idle()
         grid.click(position=spot, delay=50)
-        self.settle()
+        self.wait_until_idle()
         self.page.keyboard.press("Enter")
         box = self.page.locator(".gdg-input")
         box.fill(value)
-        self.settle()
+        self.wait_until_idle()
         box.press("Enter")
