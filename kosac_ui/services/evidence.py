@@ -1,5 +1,7 @@
 """What stands behind one entry: its neighbours in the lexicon, and the texts that hold it."""
 
+from dataclasses import dataclass
+
 import numpy as np
 import pandas as pd
 import pyarrow as pa
@@ -12,6 +14,16 @@ from kosac_core.tokens.arrays import Tokens
 from kosac_core.tokens.cache import Examples
 from kosac_core.tokens.display import written_form
 from kosac_core.tokens.spelling import CHAR_TAG, SPACE, split_entry
+
+
+@dataclass(frozen=True, eq=False)
+class Texts:
+    """Analysed texts to quote from. Text i is tagged `labels[codes[i]]`, and untagged where its code is -1."""
+
+    name: str
+    tokens: Tokens
+    labels: tuple[str, ...] = ()
+    codes: np.ndarray | None = None
 
 
 def describe_rows(lexicon: Lexicon, rows: np.ndarray) -> pd.DataFrame:
