@@ -29,7 +29,7 @@ def _named_lexicon(name: str) -> Lexicon:
         return import_lexicon(BUNDLED / _BUNDLED_LEXICONS[name]).lexicon
     if name == "polarity-blend":
         return blend(named_lexicon("polarity"), named_lexicon("reviews"), KOSAC_SHARE)
-    return replace(import_lexicon(fetch(name)).lexicon, credit=downloads()[name].credit, raw=name in FEATURES)
+    return replace(import_lexicon(fetch(name)).lexicon, credit=downloads()[name].credit)
 
 
 def named_lexicon(name: str) -> Lexicon:

@@ -13,7 +13,7 @@ from .. import limits
 from ..messages import KosacError
 from ..reading.source import check_unpacked
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 _KEY = b"kosac"
 
 

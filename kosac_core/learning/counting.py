@@ -98,6 +98,7 @@ def count(examples: Examples, ngrams: Sequence[int], min_freq: int, *, letters: 
         np.concatenate(counts),
         tokenizer=examples.tokenizer,
         seen=fingerprints(examples.hashes),
+        corpus_checksum=examples.checksum,
         known_keys=Keys.join(keys),
     )
 
@@ -109,6 +110,8 @@ def count_with_part(examples: Examples, rows: np.ndarray, settings: Settings) ->
     doubled = replace(examples, y=examples.y + width * outside, labels=examples.labels * 2)
     both = count(doubled, settings.ngrams, settings.min_freq or 1)
     inside = both.counts[:, :width]
-    whole = replace(both, labels=examples.labels, counts=inside + both.counts[:, width:])
-    part = replace(whole, counts=inside, seen=fingerprints(examples.hashes[rows]))
+    whole = replace(
+        both, labels=examples.labels, counts=inside + both.counts[:, width:], corpus_checksum=examples.checksum
+    )
+    part = replace(whole, counts=inside, seen=fingerprints(examples.hashes[rows]), corpus_checksum="")
     return whole.filtered(settings), part.filtered(settings)

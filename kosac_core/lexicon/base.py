@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 import pandas as pd
@@ -10,11 +10,14 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from ..corpus import NEG, POS
+from ..stats import correct_skew
 from ..tokens.tokenizer import Tokenizer
 from .keys import Keys
 from .settings import CONTENT, Settings, parse_tags, tag_pattern
 
 _OWN_COLUMNS = {"entry", "ngram", "freq", "max.value", "max.prop", "weight", "reading", "score", "found", "rank"}
+_SCORING_FIELDS = ("labels", "kind", "tokenizer", "damped", "threshold")
+_SCORING_ARRAYS = ("counts", "evidence", "bias", "pinned")
 
 
 def softmax(logits: np.ndarray) -> np.ndarray:
@@ -39,13 +42,15 @@ class Edit:
 class BaseLexicon:
     """Immutable. `counts` and `weights` have a row per entry and a column per label.
 
-    kind      "counted", or how `weights` arose: "fitted", "scored" (an imported word list) or "blended"
-    raw       score from the counts as they are, without correcting for skew (KOSAC's features)
-    damped    matches weigh less in long texts, as they did when the weights were fitted
-    seen      sorted fingerprints of the texts it was built from, where known
-    base      the lexicon before `edits`
-    pinned    entries set by an edit: they silence the other matches that they overlap
-    threshold the polarity score above which a text is POS
+    kind             "counted", or how `weights` arose: "fitted", "scored" (an imported word list) or "blended"
+    damped           matches weigh less in long texts, as they did when the weights were fitted
+    seen             sorted fingerprints of the texts it was built from, where known
+    corpus_checksum  of the texts and labels that it was built from, where known
+    start_from       the name of the lexicon that it was adapted from
+    details          further facts about the build, as JSON can hold them
+    base             the lexicon before `edits`
+    pinned           entries set by an edit: they silence the other matches that they overlap
+    threshold        the polarity score above which a text is POS
     """
 
     entries: pa.Array
@@ -56,7 +61,6 @@ class BaseLexicon:
     kind: str = "counted"
     tokenizer: Tokenizer = Tokenizer()
     settings: Settings | None = None
-    raw: bool = False
     damped: bool = False
     source: str = ""
     credit: str = ""
@@ -65,6 +69,10 @@ class BaseLexicon:
     base: "BaseLexicon | None" = None
     pinned: np.ndarray | None = None
     threshold: float = 0.0
+    corpus_checksum: str = ""
+    start_from: str = ""
+    raw = False  # remove
+    details: dict[str, Any] = field(default_factory=dict)
     known_keys: Keys | None = field(default=None, repr=False)
 
     def __len__(self) -> int:
@@ -74,7 +82,13 @@ class BaseLexicon:
         return f"<Lexicon: {len(self):,} {self.kind} entries, labels {', '.join(self.labels)}>"
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, BaseLexicon) and self.to_frame().equals(other.to_frame())
+        """Equal lexicons have the same entries and counts, and score every text alike."""
+        return (
+            isinstance(other, BaseLexicon)
+            and all(getattr(self, name) == getattr(other, name) for name in _SCORING_FIELDS)
+            and self.entries.equals(other.entries)
+            and all(np.array_equal(getattr(self, name), getattr(other, name)) for name in _SCORING_ARRAYS)
+        )
 
     def __hash__(self) -> int:
         return hash((len(self), self.labels))
@@ -105,10 +119,8 @@ class BaseLexicon:
     def evidence(self) -> np.ndarray:
         """What one match adds to each label's logit, centred on zero."""
         logs = self.weights
-        if logs is None:
-            totals = self.counts.sum(axis=0)
-            skew = 1.0 if self.raw else np.where(totals > 0, totals * len(self.labels) / max(totals.sum(), 1), 1.0)
-            logs = np.log(self.counts / skew + 1)  # add-one smoothing; its denominator cancels in the softmax
+        if logs is None:  # the shares' common denominator cancels in the softmax
+            logs = np.log(correct_skew(self.counts, self.counts.sum(axis=0)))
         return logs - logs.mean(axis=1, keepdims=True, dtype=np.float64)
 
     @cached_property

@@ -60,7 +60,7 @@ def blend(first: Lexicon, second: Lexicon, weight: float = 0.5) -> Lexicon:
     bias, pinned = np.zeros(len(labels)), np.zeros(len(entries), dtype=bool)
     for (lexicon, share), rows in zip(parts, places, strict=True):
         columns = [lexicon.labels.index(label) for label in labels]
-        shared = replace(lexicon, labels=labels, counts=lexicon.counts[:, columns], raw=False)
+        shared = replace(lexicon, labels=labels, counts=lexicon.counts[:, columns])
         counts[rows] += shared.counts
         weights[rows] += share * (shared.evidence if lexicon.weights is None else lexicon.weights[:, columns])
         bias += 0 if lexicon.bias is None else share * lexicon.bias[columns]

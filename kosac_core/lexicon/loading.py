@@ -31,6 +31,6 @@ def read_lexicon(data: bytes, name: str) -> Lexicon:
             seen=None if seen is None else np.frombuffer(seen, dtype="<u8"),
             pinned=table["pinned"].to_numpy() if "pinned" in table.column_names else None,
             threshold=about.get("threshold", 0.0),
-            **{name: about[name] for name in PLAIN_FIELDS},
+            **{name: about[name] for name in PLAIN_FIELDS if name in about},
         )
         return with_edits(base, [Edit(**{**edit, "entries": tuple(edit["entries"])}) for edit in about["edits"]])

@@ -9,7 +9,7 @@ from ..disk import atomic
 from ..formats.parquet import parquet_bytes
 from .base import BaseLexicon
 
-PLAIN_FIELDS = ("kind", "raw", "damped", "source", "credit")
+PLAIN_FIELDS = ("kind", "damped", "source", "credit", "corpus_checksum", "start_from", "details")
 
 
 def lexicon_bytes(lexicon: BaseLexicon) -> bytes:

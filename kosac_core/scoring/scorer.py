@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import TypeVar
 
 import numpy as np
@@ -40,6 +40,15 @@ class Scores:
     logits: np.ndarray
     matches: np.ndarray
     threshold: float = 0.0
+
+    def take(self, rows: np.ndarray) -> "Scores":
+        return replace(self, logits=self.logits[rows], matches=self.matches[rows])
+
+    def with_rows(self, rows: np.ndarray, new: "Scores") -> "Scores":
+        """These scores, with `new` in place of those in `rows`."""
+        logits, matches = self.logits.copy(), self.matches.copy()
+        logits[rows], matches[rows] = new.logits, new.matches
+        return replace(new, logits=logits, matches=matches)
 
     @property
     def probabilities(self) -> np.ndarray:

@@ -11,6 +11,7 @@ import zipfile
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from functools import cached_property
 from itertools import pairwise
 from pathlib import Path
 from weakref import WeakKeyDictionary
@@ -46,6 +47,15 @@ class Examples:
 
     def __len__(self) -> int:
         return len(self.y)
+
+    @cached_property
+    def checksum(self) -> str:
+        """A SHA-256 of the texts with their labels, in whatever order the rows are."""
+        digest = hashlib.sha256()
+        for label in sorted(self.labels):
+            hashes = np.sort(self.hashes[self.y == self.labels.index(label)])
+            digest.update(f"{label}\0{len(hashes)}\0".encode() + hashes.tobytes())
+        return digest.hexdigest()
 
     def take(self, rows: np.ndarray) -> "Examples":
         return Examples(self.tokens.take(rows), self.y[rows], self.labels, self.hashes[rows], self.tokenizer)
