@@ -2,9 +2,10 @@
 
 import re
 from collections.abc import Callable
-from functools import partial
+from gettext import NullTranslations
 from typing import Any
 
+_ENGLISH = NullTranslations()
 _COUNTED = re.compile(
     r"\{(\w+)(?::,)?\} (?:other |smaller )?(?:entries|matches|(?:text|row|line|edit|word|time|group)s)\b"
 )
@@ -22,10 +23,13 @@ class Message:
         self.template = template
         self.values = values
 
-    def render(self, translate: Callable[[str], str] = str, escape: Callable[[str], str] = str) -> str:
+    def _translated(self, translations: NullTranslations) -> str:
+        return translations(self.template) if callable(translations) else translations.gettext(self.template)
+
+    def render(self, translations: NullTranslations = _ENGLISH, escape: Callable[[str], str] = str) -> str:
         def show(value: Any) -> Any:
             if isinstance(value, Message):
-                return value.render(translate, escape)
+                return value.render(translations, escape)
             return escape(value) if isinstance(value, str) else value
 
         def agreed(found: re.Match[str]) -> str:
@@ -34,7 +38,7 @@ class Message:
                 return found[0]
             return found[0].replace("entries", "entry").replace("matches", "match").removesuffix("s")
 
-        template = _COUNTED.sub(agreed, translate(self.template))
+        template = _COUNTED.sub(agreed, self._translated(translations))
         return template.format(**{name: show(value) for name, value in self.values.items()})
 
     def __str__(self) -> str:
@@ -44,13 +48,24 @@ class Message:
         return f"Message({self.render()!r})"
 
 
+class Plural(Message):
+    """A message whose wording follows `count`, which is also one of its values."""
+
+    def __init__(self, singular: str, plural: str, /, *, count: int, **values: Any) -> None:
+        super().__init__(singular, count=count, **values)
+        self.plural = plural
+
+    def _translated(self, translations: NullTranslations) -> str:
+        return translations.ngettext(self.template, self.plural, int(self.values["count"]))
+
+
 class KosacError(Exception):
     """Something the user can put right. The message names the cause and the remedy."""
 
-    def __init__(self, template: str, /, **values: Any) -> None:
-        self.message = Message(template, **values)
+    def __init__(self, template: str | Message, /, **values: Any) -> None:
+        self.message = template if isinstance(template, Message) else Message(template, **values)
         super().__init__(str(self.message))
 
     def __reduce__(self) -> tuple[Any, ...]:
         """Cross from a worker process with the values still apart from the template."""
-        return partial(type(self), self.message.template, **self.message.values), ()
+        return type(self), (self.message,)

@@ -1,30 +1,21 @@
 """What surrounds every page: navigation, the heading, the entry panel and the one place that errors are shown."""
 
 import json
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
 import streamlit as st
 
-from kosac_core.messages import KosacError, Message
+from kosac_core.messages import Message
 
-from . import state
+from . import address, state
 from .language import LANGUAGES, _, language, plain, say, switch_language
+from .notices import explained, show_notices
 from .parts import draw
 
 _WEB = Path(__file__).parent / "web"
 _STYLE = (_WEB / "page.css").read_text(encoding="utf-8")
-
-
-@contextmanager
-def explained() -> Iterator[None]:
-    """Show what the user can put right as a message, and go on with the page."""
-    try:
-        yield
-    except KosacError as error:
-        st.error(say(error.message), icon=":material/error:")
 
 
 def _style() -> str:
@@ -46,14 +37,16 @@ def run(pages: Sequence[Any]) -> None:
     st.logo(str(_WEB / "logo.svg"))
     st.html(_style())
     draw("language", "spoken", code=language())  # for screen readers, and so that no translation is offered
-    if st.session_state.get("page") != page.url_path:
-        st.session_state["page"] = page.url_path
-        st.session_state.pop("open-entry", None)
+    if address.read(page.url_path):
+        st.session_state["open-entry"] = st.query_params.get("open")
+    address.show("open", st.session_state.get("open-entry"))
     st.session_state["job-views"] = 0
     state.keep_in_address()
+    show_notices()
     with explained():
         page.run()
     show_open_entry()
+    show_notices()
 
 
 def heading(title: str, purpose: str) -> Any:
@@ -69,20 +62,17 @@ def heading(title: str, purpose: str) -> Any:
 
 
 def sections(key: str, titles: dict[str, str]) -> str:
-    """Tabs of which only the chosen one is drawn, and which keep their place when the language changes."""
-    kept = st.session_state.get(f"section-{key}") or st.query_params.get(key)
+    """Tabs of which only the chosen one is drawn. The choice is in the address, under `key`."""
     ids = list(titles)
     chosen = st.segmented_control(
         _("Section"),
         ids,
-        default=kept if kept in ids else ids[0],
         required=True,
         format_func=titles.__getitem__,
-        key=f"sections-{key}-{language()}-{len(ids)}",
         label_visibility="collapsed",
         wrap=True,
+        **address.bound(key, ids[0], ids, place=f"-sections-{len(ids)}"),
     )
-    st.session_state[f"section-{key}"] = chosen
     return chosen or ids[0]
 
 

@@ -5,13 +5,16 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from functools import cache
+from gettext import GNUTranslations, NullTranslations
+from io import BytesIO
 from pathlib import Path
 from typing import Any
 
 import streamlit as st
+from babel.messages.mofile import write_mo
 from babel.messages.pofile import read_po
 
-from kosac_core.messages import Message
+from kosac_core.messages import Message, Plural
 
 LANGUAGES = {"ko": "한국어", "en": "English"}
 _PUNCTUATION = re.compile(r"[!-/:-@\[-`{-~]")
@@ -56,15 +59,17 @@ def switch_language() -> None:
 
 
 @cache
-def _catalogue(code: str) -> dict[str, str]:
+def _translations(code: str) -> NullTranslations:
     if code == "en":
-        return {}
+        return NullTranslations()
+    compiled = BytesIO()
     with (Path(__file__).parent / "locale" / f"{code}.po").open("rb") as file:
-        return {str(message.id): str(message.string) for message in read_po(file) if message.id and message.string}
+        write_mo(compiled, read_po(file))
+    return GNUTranslations(BytesIO(compiled.getvalue()))
 
 
 def translate(template: str) -> str:
-    return _catalogue(language()).get(template, template)
+    return template and _translations(language()).gettext(template)  # gettext answers "" with the file's header
 
 
 def md(text: str) -> str:
@@ -75,7 +80,13 @@ def md(text: str) -> str:
 
 def say(message: Message) -> str:
     """A message from the core, translated, as Markdown. Its `url`, from the download catalogue, is a link."""
-    return message.render(translate, lambda value: f"<{value}>" if value == message.values.get("url") else md(value))
+    url = message.values.get("url")
+    return message.render(_translations(language()), lambda value: f"<{value}>" if value == url else md(value))
+
+
+def say_plain(message: Message) -> str:
+    """A message from the core, translated, for places that do not render Markdown."""
+    return message.render(_translations(language()))
 
 
 def _(template: str, /, **values: Any) -> str:
@@ -85,4 +96,14 @@ def _(template: str, /, **values: Any) -> str:
 
 def plain(template: str, /, **values: Any) -> str:
     """Translated text for places that do not render Markdown: charts, tables, select boxes and components."""
-    return Message(template, **values).render(translate)
+    return say_plain(Message(template, **values))
+
+
+def n_(singular: str, plural: str, /, *, count: int, **values: Any) -> str:
+    """As `_`, in the wording that suits `count`."""
+    return say(Plural(singular, plural, count=count, **values))
+
+
+def plain_n(singular: str, plural: str, /, *, count: int, **values: Any) -> str:
+    """As `plain`, in the wording that suits `count`."""
+    return say_plain(Plural(singular, plural, count=count, **values))

@@ -7,10 +7,10 @@ from typing import Any
 
 import pandas as pd
 import streamlit as st
-from streamlit.runtime import Runtime
 
 from kosac_core.scoring.explaining import Analysis
 
+from .internals import runtime
 from .language import plain
 from .palette import MUTED, colour, marked, positive_first
 
@@ -20,15 +20,16 @@ Column = tuple[str, Callable[[Any], str]]
 
 
 @cache
-def _component(runtime: object) -> Any:
-    """Registered once with each Streamlit runtime."""
-    css, js = ((_WEB / name).read_text(encoding="utf-8") for name in ("parts.css", "parts.js"))
-    return st.components.v2.component("kosac_parts", html='<div class="root"></div>', css=css, js=js)
+def _component(script: str, _server: object) -> Any:
+    """`web/SCRIPT.js` and `.css` after the common ones, registered once with each server."""
+    names = dict.fromkeys(["parts", script])
+    css, js = ("\n".join((_WEB / f"{name}.{kind}").read_text("utf-8") for name in names) for kind in ("css", "js"))
+    return st.components.v2.component(f"kosac_{script}", html='<div class="root"></div>', css=css, js=js)
 
 
-def draw(part: str, key: str, **data: Any) -> dict[str, Any]:
+def draw(part: str, key: str, *, script: str = "parts", **data: Any) -> dict[str, Any]:
     """Draw a part. A click on an entry opens it; any other click is returned."""
-    mount = _component(Runtime.instance())
+    mount = _component(script, runtime())
     picked = mount(key=key, data={"part": part, **data}, on_picked_change=lambda: None).get("picked")
     if not isinstance(picked, dict):
         return {}
@@ -67,7 +68,7 @@ def editor(label: str) -> str:
     if isinstance(typed, dict) and typed.get("revision") == revision:
         st.session_state["text"] = str(typed["text"])
     data = {"part": "editor", "label": label, "text": st.session_state["text"], "revision": revision}
-    _component(Runtime.instance())(key="editor", data=data, on_typed_change=lambda: None)
+    _component("parts", runtime())(key="editor", data=data, on_typed_change=lambda: None)
     return st.session_state["text"]
 
 

@@ -9,12 +9,12 @@ from kosac_core.catalogue import files_needed
 from kosac_core.corpus import Corpus
 from kosac_core.downloads import accept, downloads, fetch, local_copy
 from kosac_core.lexicon.model import Lexicon
-from kosac_core.messages import N_
+from kosac_core.messages import N_, Message
 
-from . import state
-from .frame import explained
-from .language import _, language_key, md, translate
-from .services.workspace import Collection
+from . import address, state
+from .language import _, md, plain, translate
+from .notices import callback, explained, notify
+from .services.workspace import Collection, Item
 
 DESCRIPTIONS = {
     "reviews": N_("Korean reviews, fitted"),
@@ -51,11 +51,26 @@ def titles(names: Sequence[str]) -> Any:
 
 def pick(collection: Collection, label: str, *, key: str = "", width: Any = 300) -> str:
     """A select box on the current lexicon or corpus."""
-    names, shown = (
-        state.choices(collection),
-        state.mirror(state.PARAMETERS[collection], state.current(collection), language_key(f"pick-{collection}{key}")),
-    )
-    return st.selectbox(label, names, format_func=titles(names), width=width, **shown)
+    names, chosen = state.choices(collection), state.current(collection)
+    title = titles(names)
+    missing = {} if chosen in names else {chosen: plain("{name} (missing)", name=chosen)}
+    names = [*missing, *names]
+    shown = address.bound(state.PARAMETERS[collection], state.DEFAULTS[collection], names, place=key)
+    return st.selectbox(label, names, format_func=lambda name: missing.get(name) or title(name), width=width, **shown)
+
+
+def _stop_unless_available(collection: Collection, name: str) -> None:
+    if name not in state.choices(collection):
+        st.warning(
+            _("{name} is not in your Library. It may have been renamed or deleted. Choose another.", name=name[:80]),
+            icon=":material/search_off:",
+        )
+        if name == state.current(collection):
+            default = state.DEFAULTS[collection]
+            st.button(_("Use {name}", name=default), on_click=state.choose, args=(collection, default))
+        st.stop()
+    if not ensure_downloaded([name]):
+        st.stop()
 
 
 def ensure_downloaded(names: Sequence[str], *, key: str = "") -> bool:
@@ -83,8 +98,7 @@ def ensure_downloaded(names: Sequence[str], *, key: str = "") -> bool:
 
 
 def open_lexicon(name: str) -> Lexicon:
-    if not ensure_downloaded([name]):
-        st.stop()
+    _stop_unless_available("lexicons", name)
     return state.workspace().lexicon(name)
 
 
@@ -97,20 +111,57 @@ def match_sample(lexicon: Lexicon) -> None:
 
 
 def open_corpus(name: str) -> Corpus:
-    if not ensure_downloaded([name]):
-        st.stop()
+    _stop_unless_available("corpora", name)
     return state.workspace().corpus(name)
 
 
 def scoring() -> str:
     names = {"multiscale": _("Multi-scale"), "greedy": _("Greedy")}
     tip = _("Multi-scale adds up every overlapping match. Greedy takes only the longest, left to right, with no rules.")
-    shown = state.mirror("scoring", state.scoring(), language_key("scoring"))
+    shown = address.bound("scoring", state.SCORINGS[0], state.SCORINGS)
     st.segmented_control(_("Matching"), list(names), format_func=names.__getitem__, required=True, help=tip, **shown)
     return state.scoring()
 
 
+def follow(item: Item, saved: Item) -> None:
+    """After a change to a built-in lexicon, go on with the copy that holds it."""
+    if saved.name != item.name:
+        state.choose("lexicons", saved.name)
+        notify(Message("Built-in lexicons never change, so this is saved in your own copy, {name}.", name=saved.name))
+
+
+def save_threshold(item: Item, threshold: float) -> None:
+    """Save the threshold with the lexicon. A slider may report twice before it is drawn again."""
+    before, after = st.session_state.get("threshold-saved", (None, None))
+    latest = after if item == before else item
+    saved = state.workspace().set_threshold(latest, round(threshold, 4))
+    st.session_state["threshold-saved"] = item, saved
+    follow(latest, saved)
+
+
 def threshold_slider() -> float:
-    tip = _("A text is POS when its polarity score is above this. It holds on Analyze, Evaluate and Score a file.")
-    shown = state.mirror("threshold", state.threshold(), "threshold-slider")
-    return st.slider(_("Threshold"), -0.99, 0.99, step=0.01, help=tip, **shown)
+    """The current lexicon's threshold, which is saved with it."""
+    item, key = state.current_item("lexicons"), "threshold-slider"
+    if st.session_state.get("threshold-saved", (None,))[0] == item:  # back on the built-in lexicon
+        del st.session_state["threshold-saved"]
+    if item.name not in state.choices("lexicons") or not all(map(local_copy, files_needed(item.name))):
+        return 0.0
+    lexicon = state.workspace().lexicon(item.name)
+    st.session_state[key] = float(lexicon.threshold)
+    tip = _("A text is POS when its polarity score is above this. It is saved with the lexicon, and holds everywhere.")
+    save = callback(lambda: save_threshold(item, st.session_state[key]))
+    st.slider(_("Threshold"), -0.99, 0.99, step=0.01, help=tip, key=key, on_change=save, disabled=not lexicon.poles)
+    return lexicon.threshold
+
+
+def scoring_note(lexicon: Lexicon) -> None:
+    """Beside any figure: what it rests on that is not the default, and the way back."""
+    greedy = state.scoring() == "greedy"
+    if not (lexicon.threshold or greedy):
+        return
+    with st.container(horizontal=True, vertical_alignment="center"):
+        if lexicon.threshold:
+            said = _("Threshold {threshold:+.2f}, saved with this lexicon", threshold=lexicon.threshold)
+            st.badge(said, icon=":material/tune:", color="orange")
+        if greedy:
+            st.badge(_("Greedy matching, without rules"), icon=":material/tune:", color="orange")

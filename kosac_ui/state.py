@@ -6,11 +6,13 @@ from typing import Any, TypeVar
 
 import streamlit as st
 
+from . import address
 from .server import COOKIE, SECRET, is_owner
-from .services.workspace import NAMED, Collection, Workspace
+from .services.workspace import NAMED, Collection, Item, Workspace
 
 T = TypeVar("T")
 PARAMETERS: dict[Collection, str] = {"lexicons": "lexicon", "corpora": "corpus"}
+SCORINGS = ("multiscale", "greedy")
 DEFAULTS: dict[Collection, str] = {"lexicons": "reviews", "corpora": "sample-ko"}
 
 
@@ -28,32 +30,43 @@ def workspace() -> Workspace:
 
 
 def choices(collection: Collection) -> list[str]:
-    return [*workspace().names(collection), *NAMED[collection]]
+    return [*workspace().names(collection), *NAMED.get(collection, ())]
 
 
 def current(collection: Collection) -> str:
-    key = PARAMETERS[collection]
-    name = st.session_state.get(key) or st.query_params.get(key)
-    st.session_state[key] = name if name in choices(collection) else DEFAULTS[collection]
-    return st.session_state[key]
+    """The name of the chosen lexicon or corpus, even if it has since been renamed or deleted."""
+    return address.get(PARAMETERS[collection], DEFAULTS[collection])
+
+
+def current_item(collection: Collection) -> Item:
+    """The chosen lexicon or corpus as it is now, for a button to act on."""
+    return workspace().item(collection, current(collection))
 
 
 def choose(collection: Collection, name: str) -> None:
-    st.session_state[PARAMETERS[collection]] = name
+    address.put(PARAMETERS[collection], name)
 
 
 def keep_in_address() -> None:
-    """So that a reload or a copied link opens on the same lexicon and corpus, in the same language."""
-    wanted = {
-        key: None if current(collection) == DEFAULTS[collection] else current(collection)
-        for collection, key in PARAMETERS.items()
-    }
-    wanted["lang"] = st.session_state["lang"] if st.session_state.get("lang-chosen") else st.query_params.get("lang")
-    for key, value in wanted.items():
-        if value is None:
-            st.query_params.pop(key, None)
-        elif st.query_params.get(key) != value:
-            st.query_params[key] = value
+    """So that a reload or a copied link opens on the same lexicon, corpus and scoring, in the same language."""
+    for collection in PARAMETERS:
+        current(collection)
+    scoring()
+    if st.session_state.get("lang-chosen"):
+        address.show("lang", st.session_state["lang"])
+
+
+def typed(key: str, initial: str = "") -> dict[str, Any]:
+    """The options for a text box whose text outlasts an error and a change of section, page or language."""
+    if (text := st.session_state.pop(f"retype-{key}", None)) is not None:
+        st.session_state[key] = text
+    st.session_state.setdefault(key, initial)
+    return {"key": key, "persist_state": "session"}
+
+
+def retype(key: str, text: str) -> None:
+    """Replace the text of a `typed` box when it is next drawn."""
+    st.session_state[f"retype-{key}"] = text
 
 
 def mirror(name: str, value: Any, key: str) -> dict[str, Any]:
@@ -72,11 +85,11 @@ def set_text(text: str) -> None:
 
 
 def scoring() -> str:
-    return st.session_state.get("scoring", "multiscale")
+    return address.get("scoring", SCORINGS[0], SCORINGS)
 
 
 def threshold() -> float:
-    return st.session_state.get("threshold", 0.0)
+    return workspace().lexicon(current("lexicons")).threshold
 
 
 class Same:

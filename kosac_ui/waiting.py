@@ -6,6 +6,7 @@ from typing import Any
 import streamlit as st
 
 from kosac_core.corpus import Corpus
+from kosac_core.messages import Message
 from kosac_core.tokens.cache import Examples, is_tokenized, tokenize_corpus
 from kosac_core.tokens.tokenizer import Tokenizer
 
@@ -25,17 +26,43 @@ def is_heavy(*corpora: Corpus | None) -> bool:
     return sum(int(corpus.texts.str.len().sum()) for corpus in corpora if corpus is not None) > 1_000_000
 
 
-def find(key: str) -> Job | None:
-    return jobs.get((state.workspace().root, key))
+class _Tab:
+    """Stands for one browser tab among a job's watchers, for as long as its session lasts."""
 
 
-def forget(key: str) -> None:
-    jobs.forget((state.workspace().root, key))
+def _tab() -> _Tab:
+    return st.session_state.setdefault("tab", _Tab())
+
+
+def listed(key: str) -> list[Job]:
+    """The workspace's jobs of one kind, from any tab, the oldest first."""
+    full_key = state.workspace().root, key
+    return [job for job in jobs.listed() if job.key == full_key]
+
+
+def _watched(key: str) -> list[Job]:
+    return [job for job in listed(key) if _tab() in job.watchers]
+
+
+def find(key: str, about: Any = None) -> Job | None:
+    """The job with these inputs. Without any: this tab's latest job of the kind, or else the workspace's."""
+    if about is not None:
+        return jobs.find((state.workspace().root, key), about)
+    return next(reversed(_watched(key) or listed(key)), None)
+
+
+def forget(key: str, *, but: Job | None = None) -> None:
+    """Give up this tab's jobs of one kind. Those that another tab shows go on."""
+    for job in _watched(key):
+        if job is not but:
+            jobs.release(job, _tab())
 
 
 def start(key: str, work: Callable[[Job], Any], *, heavy: bool, about: Any = None) -> Job:
-    """`work` runs outside the page, so it must not call Streamlit."""
-    return jobs.start((state.workspace().root, key), work, heavy=heavy, about=about)
+    """`work` runs outside the page, so it must not call Streamlit. `about` holds all that its result depends on."""
+    job = jobs.start((state.workspace().root, key), work, heavy=heavy, about=about)
+    job.watchers.add(_tab())
+    return job
 
 
 @st.fragment(run_every=0.5)
@@ -71,12 +98,14 @@ def outcome(job: Job | None, *, extra: Callable[[Job], None] | None = None, pati
 
 def computed(key: str, signature: Any, work: Callable[[Job], Any], *, heavy: bool) -> Any:
     """The result for this signature, starting the work if need be. None while it is not there."""
-    job, patience = find(key), 0.0
-    if job is None or job.about != signature:
+    job, patience = find(key, signature), 0.0
+    forget(key, but=job)
+    if job is None:
         job, patience = start(key, work, heavy=heavy, about=signature), 1.0
+    job.watchers.add(_tab())
     result = outcome(job, patience=patience)
     if job.state in ("cancelled", "failed"):
-        st.button(_("Try again"), key=f"again-{_unique()}", on_click=forget, args=(key,))
+        st.button(_("Try again"), key=f"again-{_unique()}", on_click=jobs.forget, args=(job,))
     return result
 
 
@@ -92,11 +121,19 @@ def analysed(corpus: Corpus, tokenizer: Tokenizer) -> Examples | None:
     )
 
 
-def stop_using(corpus_name: str) -> None:
+def using(name: str) -> list[Job]:
+    """The unfinished jobs that have this corpus among their inputs, by name or as a `Same`."""
+
+    def names(about: Any) -> list[Any]:
+        parts = about if isinstance(about, tuple) else (about,)
+        return [getattr(part.thing, "name", None) if isinstance(part, state.Same) else part for part in parts]
+
+    root = state.workspace().root
+    return [job for job in jobs.listed() if job.key[0] == root and job.active and name in names(job.about)]
+
+
+def stop_using(name: str) -> None:
     """End the jobs that read a corpus, so that none writes its tokens to disk again after it is deleted."""
-    for key, job in jobs.listed():
-        parts = job.about if isinstance(job.about, tuple) else ()
-        names = [job.about, *(getattr(getattr(part, "thing", None), "name", None) for part in parts)]
-        if key[0] == state.workspace().root and job.active and corpus_name in names:
-            jobs.forget(key)
-            job.ended.wait(10)
+    for job in using(name):
+        job.cancel(Message("This was stopped, because {name} was deleted.", name=name))
+        job.ended.wait(10)

@@ -1,7 +1,8 @@
 """Editing the current lexicon, and what each edit does to held-out accuracy."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
+from typing import Any
 
 import streamlit as st
 
@@ -9,25 +10,49 @@ from kosac_core.corpus import Corpus
 from kosac_core.evaluation.holdout import after_edits, held_out_evaluation
 from kosac_core.evaluation.measuring import Evaluation
 from kosac_core.lexicon.base import Edit
-from kosac_core.lexicon.editing import usual_strength, with_edits
+from kosac_core.lexicon.editing import usual_strength
 from kosac_core.lexicon.model import Lexicon
 from kosac_core.lexicon.phrases import entries_for
+from kosac_core.messages import KosacError
 from kosac_core.tokens.display import written_form
 
-from .. import state, waiting
-from ..frame import explained
+from .. import pickers, state, waiting
 from ..language import _, language_key
+from ..notices import action, callback, explained
 from ..palette import positive_first
+from ..services.workspace import Item
 
 
-def _change(edits: Callable[[tuple[Edit, ...]], tuple[Edit, ...]]) -> None:
-    name = state.workspace().change_lexicon(state.current("lexicons"), lambda old: with_edits(old, edits(old.edits)))
-    state.choose("lexicons", name)
-    st.rerun()
+def change(item: Item, changed: Callable[[tuple[Edit, ...]], Sequence[Edit]]) -> None:
+    """Replace the edits of the lexicon as it was drawn."""
+    workspace = state.workspace()
+    workspace.check_unchanged(item)
+    if item.name != state.current("lexicons"):  # a second click on a built-in lexicon would make a second copy
+        raise KosacError("Nothing was done: {name} is no longer the chosen lexicon.", name=item.name)
+    old = workspace.lexicon(item.name).edits
+    if (new := tuple(changed(old))) == old:
+        raise KosacError("Nothing was done: {name} already has this edit.", name=item.name)
+    pickers.follow(item, workspace.set_edits(item, new))
+
+
+def add(item: Item, edit: Edit) -> None:
+    change(item, lambda edits: edits if edits[-1:] == (edit,) else (*edits, edit))
+
+
+def undo(item: Item) -> None:
+    change(item, lambda edits: edits[:-1])
+
+
+def button(label: str, edit: Edit | Callable[[], Edit], *, key: str, **options: Any) -> None:
+    """A button that adds an edit to the current lexicon. A function is called at the click, to read other widgets."""
+    item = state.current_item("lexicons")
+    save = callback(lambda: add(item, edit() if callable(edit) else edit))
+    st.button(label, key=f"{key}-{hash(item)}", on_click=save, **options)
 
 
 def apply(edit: Edit) -> None:
-    _change(lambda edits: (*edits, edit))
+    add(state.current_item("lexicons"), edit)
+    st.rerun()
 
 
 def evaluations(lexicon: Lexicon, corpus: Corpus, key: str = "evaluate") -> tuple[Evaluation, Evaluation] | None:
@@ -55,10 +80,10 @@ def evaluations(lexicon: Lexicon, corpus: Corpus, key: str = "evaluate") -> tupl
     known.update(found)
 
     def both() -> tuple[Evaluation, Evaluation]:
-        now, before = (replace(found[edits], threshold=state.threshold()) for edits in wanted)
+        now, before = (replace(found[edits], threshold=lexicon.threshold) for edits in wanted)
         return now, before
 
-    return state.remember(key, (state.Same(unedited), lexicon.edits, state.threshold()), both)
+    return state.remember(key, (state.Same(unedited), lexicon.edits, lexicon.threshold), both)
 
 
 def describe(edit: Edit) -> str:
@@ -69,7 +94,11 @@ def describe(edit: Edit) -> str:
         )
     if edit.action == "word":
         return _("Added {words} to the analyser's dictionary.", words=words)
-    return _("Removed {words}.", words=words) if edit.action == "remove" else _("Excluded {words}.", words=words)
+    if edit.action == "accept":
+        return _("Accepted {words}.", words=words)
+    if edit.action == "exclude":
+        return _("Put {words} on the stop list.", words=words)
+    return _("Removed {words}.", words=words)
 
 
 def last_edit(lexicon: Lexicon, figures: tuple[Evaluation, Evaluation] | None, key: str) -> None:
@@ -77,7 +106,7 @@ def last_edit(lexicon: Lexicon, figures: tuple[Evaluation, Evaluation] | None, k
     if not lexicon.edits:
         return
     said = describe(lexicon.edits[-1])
-    if figures and figures[0].held_out is not False and lexicon.edits[-1].action != "word":
+    if figures and figures[0].held_out is not False and lexicon.edits[-1].action not in ("word", "accept"):
         now, before = figures
         said += " " + _(
             "Held-out accuracy on {corpus}: {before:.2%} → **{now:.2%}** ({mended:,} texts mended, {broken:,} broken).",
@@ -89,8 +118,7 @@ def last_edit(lexicon: Lexicon, figures: tuple[Evaluation, Evaluation] | None, k
         )
     with st.container(border=True, horizontal=True, vertical_alignment="center"):
         st.markdown(said, width="stretch")
-        if st.button(_("Undo"), icon=":material/undo:", key=f"undo-{key}"):
-            _change(lambda edits: edits[:-1])
+        action(_("Undo"), undo, state.current_item("lexicons"), icon=":material/undo:", key=f"undo-{key}")
 
 
 def label_and_strength(lexicon: Lexicon, key: str, default: str | None = None) -> tuple[str, float]:
@@ -106,7 +134,7 @@ def label_and_strength(lexicon: Lexicon, key: str, default: str | None = None) -
 
 
 def edit_form(lexicon: Lexicon) -> None:
-    actions = {"set": _("Add or relabel"), "exclude": _("Exclude names"), "word": _("Add to the dictionary")}
+    actions = {"set": _("Add or relabel"), "exclude": _("Add to the stop list"), "word": _("Add to the dictionary")}
     hints = {
         "set": _(
             "Type ordinary phrases, such as 돈이 아깝다. Their inflections match too, and they overrule other entries."

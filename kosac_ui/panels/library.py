@@ -44,7 +44,7 @@ def _saved(collection: Collection) -> None:
                 if st.form_submit_button(_("Save")):
                     with explained():
                         followed = state.current(collection) == name
-                        new = workspace.rename(collection, name, new)
+                        new = workspace.rename(workspace.item(collection, name), new)
                         state.choose(collection, new if followed else state.current(collection))
                         st.rerun()
             with st.popover(_("Delete")):
@@ -52,7 +52,7 @@ def _saved(collection: Collection) -> None:
                 if st.button(_("Yes, delete it"), type="primary", key=f"delete-{collection}-{name}"):
                     if collection == "corpora":
                         waiting.stop_using(name)
-                    workspace.delete(collection, name)
+                    workspace.delete(workspace.item(collection, name))
                     st.rerun()
 
 

@@ -5,13 +5,15 @@ import threading
 import time
 from collections.abc import Callable, Hashable
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any
+from weakref import WeakSet
 
 from kosac_core import limits
 from kosac_core.messages import N_, KosacError, Message
 
-_KEPT = 200  # finished jobs, with their results
+_KEPT = {True: 12, False: 200}  # finished heavy and light jobs, with their results
 
 
 class _Cancelled(Exception):
@@ -20,10 +22,15 @@ class _Cancelled(Exception):
 
 @dataclass(eq=False)
 class Job:
-    """`state` goes from queued to running, and then to done, failed or cancelled."""
+    """`state` goes from queued to running, and then to done, failed or cancelled.
 
+    `key` says what kind of work it is and whose, and `about` holds its inputs. `watchers` are the tabs that show it.
+    """
+
+    key: Any
     heavy: bool
     about: Any = None
+    watchers: WeakSet[Any] = field(default_factory=WeakSet)
     state: str = "queued"
     stage: str = N_("Starting")
     done: int = 0
@@ -32,7 +39,7 @@ class Job:
     preview: Any = None
     error: Message | None = None
     ended: threading.Event = field(default_factory=threading.Event)
-    _stop: bool = False
+    stopping: bool = False
     _began: tuple[float, int] = (0.0, 0)
 
     @property
@@ -40,7 +47,7 @@ class Job:
         return not self.ended.is_set()
 
     def progress(self, stage: str, done: int, total: int) -> None:
-        if self._stop:
+        if self.stopping:
             raise _Cancelled
         if stage != self.stage or done < self.done or not self.done:  # a stage's first step includes loading
             self._began = time.monotonic(), done
@@ -53,8 +60,9 @@ class Job:
             (time.monotonic() - began) * (self.total - self.done) / (self.done - first) if self.done > first else None
         )
 
-    def cancel(self) -> None:
-        self._stop = True
+    def cancel(self, reason: Message | None = None) -> None:
+        if self.active:
+            self.stopping, self.error = True, reason
         if self.state == "queued":
             self.state = "cancelled"
             self.ended.set()
@@ -82,43 +90,49 @@ class Jobs:
 
     def __init__(self) -> None:
         self._lanes = {True: ThreadPoolExecutor(1), False: ThreadPoolExecutor(2)}
-        self._jobs: dict[Hashable, Job] = {}
-        self._lock = threading.Lock()
+        self._jobs: list[Job] = []
+        self._lock = threading.RLock()
 
     def start(self, key: Hashable, work: Callable[[Job], Any], *, heavy: bool, about: Any = None) -> Job:
-        """A key has one job at a time: a new one cancels the last."""
+        """The same work on the same inputs is joined while it runs, and done again once it has ended."""
         with self._lock:
-            if sum(job.active for other, job in self._jobs.items() if other != key) >= limits.QUEUED_JOBS:
+            if same := self.find(key, about):
+                if same.active and not same.stopping:
+                    return same
+                self._jobs.remove(same)
+            if sum(job.active for job in self._jobs) >= limits.QUEUED_JOBS:
                 raise KosacError(
                     "{limit} jobs are already waiting. Try again in a few minutes.", limit=limits.QUEUED_JOBS
                 )
-            if last := self._jobs.pop(key, None):
-                last.cancel()
-            for heavy_ones, kept in ((True, 12), (False, _KEPT)):
-                finished = [other for other, job in self._jobs.items() if not job.active and job.heavy == heavy_ones]
-                for other in finished[:-kept]:
-                    del self._jobs[other]
-            job = self._jobs[key] = Job(heavy, about)
+            for old in [job for job in self._jobs if not job.active and job.heavy == heavy][: -_KEPT[heavy]]:
+                self._jobs.remove(old)
+            self._jobs.append(job := Job(key, heavy, about))
         self._lanes[heavy].submit(job.run, work)
         return job
 
-    def get(self, key: Hashable) -> Job | None:
-        return self._jobs.get(key)
-
-    def listed(self) -> list[tuple[Any, Job]]:
+    def listed(self) -> list[Job]:
+        """The oldest first."""
         with self._lock:
-            return list(self._jobs.items())
+            return list(self._jobs)
 
-    def forget(self, key: Hashable) -> None:
-        with self._lock:
-            if job := self._jobs.pop(key, None):
-                job.cancel()
+    def find(self, key: Hashable, about: Any) -> Job | None:
+        return next((job for job in self.listed() if job.key == key and job.about == about), None)
+
+    def forget(self, job: Job) -> None:
+        job.cancel()
+        with self._lock, suppress(ValueError):
+            self._jobs.remove(job)
+
+    def release(self, job: Job, watcher: Any) -> None:
+        """One tab has no more use for the job, which ends unless another has."""
+        job.watchers.discard(watcher)
+        if not job.watchers:
+            self.forget(job)
 
     def ahead_of(self, job: Job) -> int:
-        with self._lock:
-            lane = [other for other in self._jobs.values() if other.active and other.heavy == job.heavy]
+        lane = [other for other in self.listed() if other.active and other.heavy == job.heavy]
         return lane.index(job) if job in lane else 0
 
     def cancel_all(self) -> None:
-        for key in list(self._jobs):
-            self.forget(key)
+        for job in self.listed():
+            self.forget(job)

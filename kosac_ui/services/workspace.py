@@ -1,18 +1,21 @@
 """A user's saved corpora and lexicons: one Parquet file each, named after what the user called it."""
 
 import hashlib
+import json
 import os
 import shutil
 import threading
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any, Literal, get_args
 from urllib.parse import unquote
 from weakref import WeakValueDictionary
 
+import pandas as pd
+import pyarrow as pa
 from cachetools import LRUCache
 from filelock import FileLock
 
@@ -20,7 +23,9 @@ from kosac_core import limits
 from kosac_core.catalogue import CORPORA, LEXICONS, named_corpus, named_lexicon
 from kosac_core.corpus import Corpus
 from kosac_core.disk import atomic, folder_bytes, home
-from kosac_core.formats.parquet import describe
+from kosac_core.formats.parquet import describe, parquet_bytes, read_parquet, reporting_damage
+from kosac_core.lexicon.base import Edit
+from kosac_core.lexicon.editing import with_edits, with_threshold
 from kosac_core.lexicon.loading import read_lexicon
 from kosac_core.lexicon.model import Lexicon
 from kosac_core.lexicon.parquet import lexicon_bytes
@@ -30,8 +35,8 @@ from kosac_core.tokens.cache import cache_folder
 
 from .saved_corpora import corpus_bytes, read_saved_corpus
 
-Collection = Literal["lexicons", "corpora"]
-NAMED = {"lexicons": LEXICONS, "corpora": CORPORA}
+Collection = Literal["lexicons", "corpora", "topics", "scored", "labelling", "stoplists"]
+NAMED: dict[Collection, tuple[str, ...]] = {"lexicons": LEXICONS, "corpora": CORPORA}
 _PREFIX = "k-"  # keeps a name such as CON or .. from meaning anything to the file system
 _Stamp = tuple[int, int, int]  # inode, time and size, which tell whether a file has changed
 
@@ -60,10 +65,33 @@ def clean_name(name: str) -> str:
     return name
 
 
+def _changed(name: str) -> KosacError:
+    return KosacError(
+        "Nothing was done: {name} has changed, perhaps in another tab. Look again, and repeat it if need be.", name=name
+    )
+
+
 def _stem(wish: str) -> str:
     """A valid name from any text, with room left for a number."""
     name = " ".join(normalise(wish).split())
     return name.encode()[:160].decode(errors="ignore")[: limits.NAME_CHARS - 5].strip() or "untitled"
+
+
+@dataclass(frozen=True)
+class Item:
+    """A saved or built-in thing as it was when a page drew it. `version` is None if there was no such file."""
+
+    collection: Collection
+    name: str
+    version: _Stamp | None
+
+
+@dataclass(frozen=True, eq=False)
+class SavedTable:
+    """Any saved thing other than a lexicon or a corpus: its rows, and a description that JSON can hold."""
+
+    frame: pd.DataFrame
+    about: dict[str, Any]
 
 
 @dataclass(frozen=True)
@@ -111,7 +139,8 @@ class Workspace:
         """The existing name that this one would collide with. Windows does not tell case apart."""
         wanted = clean_name(name).casefold()
         return next(
-            (other for other in (*NAMED[collection], *self.names(collection)) if other.casefold() == wanted), None
+            (other for other in (*NAMED.get(collection, ()), *self.names(collection)) if other.casefold() == wanted),
+            None,
         )
 
     def free_name(self, collection: Collection, wish: str) -> str:
@@ -119,6 +148,20 @@ class Workspace:
         return next(
             name for n in range(1, 9999) if not self.taken(collection, name := stem if n == 1 else f"{stem} {n}")
         )
+
+    def item(self, collection: Collection, name: str) -> Item:
+        """The present version. Take it before reading the thing, so that it is never newer than what is shown."""
+        try:
+            return Item(collection, name, _stamp(self._path(collection, name)))
+        except (OSError, KosacError):
+            return Item(collection, name, None)
+
+    def check_unchanged(self, item: Item) -> None:
+        now = self.item(item.collection, item.name)
+        if now.version is None and item.name not in NAMED.get(item.collection, ()):
+            raise KosacError("Nothing was done: {name} has been renamed or deleted.", name=item.name)
+        if now != item:
+            raise _changed(item.name)
 
     def about(self, collection: Collection, name: str) -> dict[str, Any]:
         return describe(self._path(collection, name), name) or {}
@@ -132,8 +175,15 @@ class Workspace:
             data = path.read_bytes()
         except FileNotFoundError:
             raise KosacError("Nothing is saved under the name {name} any more.", name=name) from None
-        item = read_lexicon(data, name) if collection == "lexicons" else read_saved_corpus(data, name, self.cache_dir)
-        return _keep(path, stamp, item)
+        if collection == "lexicons":
+            return _keep(path, stamp, read_lexicon(data, name))
+        if collection == "corpora":
+            return _keep(path, stamp, read_saved_corpus(data, name, self.cache_dir))
+        table, about = read_parquet(data, name, collection)
+        return _keep(path, stamp, SavedTable(table.to_pandas(), about))
+
+    def table(self, collection: Collection, name: str) -> SavedTable:
+        return self._load(collection, name)
 
     def lexicon(self, name: str) -> Lexicon:
         return named_lexicon(name) if name in LEXICONS else self._load("lexicons", name)
@@ -144,24 +194,28 @@ class Workspace:
     def check_free(self, collection: Collection, name: str, *, overwrite: bool = False) -> str:
         """The name to write under."""
         other = self.taken(collection, name)
-        if other in NAMED[collection]:
+        if other in NAMED.get(collection, ()):
             raise KosacError("{name} is the name of something built in. Choose another name.", name=other)
         if other and not overwrite:
             raise KosacError("{name} already exists. Choose another name.", name=other)
         return other or clean_name(name)
 
+    def _write(self, path: Path, data: bytes) -> None:
+        """Call with the lock held."""
+        for leftover in self.root.glob("*/.*.partial"):  # from a process that was killed while it held the lock
+            if leftover.parent.name in get_args(Collection):
+                leftover.unlink()
+        if self.quota and folder_bytes(self.root) + len(data) > self.quota:
+            limit = self.quota // limits.MB
+            raise KosacError("Your workspace is full ({limit} MB). Delete something first.", limit=limit)
+        with atomic(path) as file:
+            file.write(data)
+
     def _save(self, collection: Collection, name: str, item: Any, data: bytes, overwrite: bool) -> str:
         with self._lock():
             name = self.check_free(collection, name, overwrite=overwrite)
-            if self.quota and folder_bytes(self.root) + len(data) > self.quota:
-                raise KosacError(
-                    "Your workspace is full ({limit} MB). Delete something first.", limit=self.quota // limits.MB
-                )
             path = self._path(collection, name)
-            for leftover in path.parent.glob(".*.partial"):  # from a process that was killed while it held the lock
-                leftover.unlink()
-            with atomic(path) as file:
-                file.write(data)
+            self._write(path, data)
             item = replace(item, name=name, cache_dir=self.cache_dir) if collection == "corpora" else item
             _keep(path, _stamp(path), item)
         return name
@@ -171,6 +225,36 @@ class Workspace:
 
     def save_corpus(self, name: str, corpus: Corpus) -> str:
         return self._save("corpora", name, corpus, corpus_bytes(corpus), False)
+
+    def save_table(
+        self, collection: Collection, name: str, frame: pd.DataFrame, about: dict[str, Any], *, over: Item | None = None
+    ) -> Item:
+        """Save under a new name, or `over` an unchanged item. `about["text_column"]` names texts that get analysed."""
+        frame, about = frame.reset_index(drop=True), {**about, "content": collection, "rows": len(frame)}
+        data = parquet_bytes(pa.Table.from_pandas(frame, preserve_index=False), about)
+        with self._lock():
+            if over:
+                self.check_unchanged(over)
+            name = self._save(collection, over.name if over else name, SavedTable(frame, about), data, bool(over))
+            return self.item(collection, name)
+
+    def _record_path(self, collection: Collection, name: str) -> Path:
+        return self._path(collection, name).with_suffix(".json")
+
+    def record(self, collection: Collection, name: str) -> dict[str, Any]:
+        """The small, changeable record that goes with a large table; empty if none was saved."""
+        path = self._record_path(collection, name)
+        with reporting_damage(name):
+            return json.loads(path.read_bytes())["record"] if path.exists() else {}
+
+    def save_record(self, item: Item, record: dict[str, Any], *, over: dict[str, Any] | None = None) -> None:
+        """`over` is the record as it was drawn: nothing is saved if it has changed since."""
+        data = json.dumps({"format_version": 1, "record": record}).encode()
+        with self._lock():
+            self.check_unchanged(item)
+            if over is not None and over != self.record(item.collection, item.name):
+                raise _changed(item.name)
+            self._write(self._record_path(item.collection, item.name), data)
 
     def keep_corpus(self, name: str, corpus: Corpus) -> str:
         """Save under a free name, unless the very same corpus is already saved."""
@@ -193,27 +277,52 @@ class Workspace:
             target = self.free_name("lexicons", f"{name} (edited)") if name in LEXICONS else name
             return self.save_lexicon(target, change(self.lexicon(name)), overwrite=True)
 
-    def rename(self, collection: Collection, old: str, new: str) -> str:
+    def _change(self, item: Item, change: Callable[[Lexicon], Lexicon]) -> Item:
         with self._lock():
-            if self.taken(collection, new) != old:
-                self.check_free(collection, new)
-            if old not in self.names(collection):
-                raise KosacError("Nothing is saved under the name {name} any more.", name=old)
-            self._path(collection, old).rename(self._path(collection, new))
-        return clean_name(new)
+            self.check_unchanged(item)
+            return self.item("lexicons", self.change_lexicon(item.name, change))
 
-    def delete(self, collection: Collection, name: str) -> None:
-        """Deleting a corpus also removes its tokens, from which its text could be put together again."""
+    def set_edits(self, item: Item, edits: Sequence[Edit]) -> Item:
+        return self._change(item, lambda lexicon: with_edits(lexicon, edits))
+
+    def set_threshold(self, item: Item, threshold: float) -> Item:
+        return self._change(item, lambda lexicon: with_threshold(lexicon, threshold))
+
+    def replace_lexicon(self, item: Item, lexicon: Lexicon) -> Item:
+        return self._change(item, lambda _old: lexicon)
+
+    def rename(self, item: Item, name: str) -> str:
         with self._lock():
-            if collection == "corpora" and name in self.names(collection):
-                try:
-                    traces = cache_folder(self.corpus(name).texts, self.cache_dir)
-                except KosacError:  # unreadable, so its tokens cannot be told from the others
-                    traces = self.cache_dir
-                shutil.rmtree(traces, ignore_errors=True)
-            self._path(collection, name).unlink(missing_ok=True)
+            self.check_unchanged(item)
+            if self.taken(item.collection, name) != item.name:
+                self.check_free(item.collection, name)
+            self._path(item.collection, item.name).rename(self._path(item.collection, name))
+            with suppress(FileNotFoundError):
+                self._record_path(item.collection, item.name).rename(self._record_path(item.collection, name))
+        return clean_name(name)
+
+    def _token_folder(self, item: Item) -> Path | None:
+        try:
+            if item.collection == "corpora":
+                return cache_folder(self.corpus(item.name).texts, self.cache_dir)
+            column = self.about(item.collection, item.name).get("text_column")
+            return (
+                cache_folder(self.table(item.collection, item.name).frame[column], self.cache_dir) if column else None
+            )
+        except KosacError:  # unreadable, so its tokens cannot be told from the others
+            return None if item.collection == "lexicons" else self.cache_dir
+
+    def delete(self, item: Item) -> None:
+        """Deleting texts also removes their tokens, from which they could be put together again."""
+        path = self._path(item.collection, item.name)
+        with self._lock():
+            self.check_unchanged(item)
+            if tokens := self._token_folder(item):
+                shutil.rmtree(tokens, ignore_errors=True)
+            self._record_path(item.collection, item.name).unlink(missing_ok=True)
+            path.unlink()
             with _keeping:
-                _recent.pop(self._path(collection, name), None)
+                _recent.pop(path, None)
 
 
 def remove_expired_visitors() -> None:

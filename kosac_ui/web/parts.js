@@ -143,6 +143,9 @@ function language(root, data) {
   document.documentElement.lang = data.code
 }
 
+// A script that follows this one adds its own parts here.
+const parts = { editor, reviews, table, grid, verdict, top, language }
+
 export default function (component) {
   const { parentElement, data } = component
   const root = parentElement.querySelector(".root")
@@ -150,7 +153,7 @@ export default function (component) {
   if (data.part !== "editor" && root.signature === signature) return
   root.signature = signature
   const focused = stops(root).indexOf(root.getRootNode().activeElement)
-  ;({ editor, reviews, table, grid, verdict, top, language })[data.part](root, data, component)
+  parts[data.part](root, data, component)
   stops(root)[focused]?.focus({ preventScroll: true })
   tabThroughDialog(root)
 }
