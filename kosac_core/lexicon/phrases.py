@@ -1,16 +1,53 @@
-"""From words as people type them to entries."""
+"""From words as people type them to entries, and to their uses in texts and lexicons."""
 
 import re
 from collections.abc import Iterable, Sequence
+from itertools import chain
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
 
 from .. import limits
 from ..messages import KosacError
 from ..text import normalise
-from ..tokens.spelling import CHAR_TAG, fold, is_tagged, split_entry
-from ..tokens.tokenizer import Tokenizer
+from ..tokens.arrays import Tokens
+from ..tokens.display import with_final
+from ..tokens.spelling import CHAR_TAG, fold, is_tagged, split_entries, split_entry
+from ..tokens.tokenizer import Tokenizer, kiwi
+from .base import BaseLexicon
+from .keys import Keys, word_keys
+from .variants import Kind, Variants, kind_of, word_stops
 
-_INFLECTION = re.compile(r"/(?:E[A-Z]+|J[A-Z]+|VCP|XS[AV]|SF|SP|SE)$")
-_EMOTICON = re.compile(r"(?!.*(?:[A-Za-z]{3}|[가-힣]))\S{1,12}")
+_INFLECTION = re.compile(r"/(?:E[A-Z]+|J[A-Z]+|VCP|SF|SP|SE)$")
+_EMOTICON = re.compile(r"(?!.*(?:[A-Za-z]{3}|[A-Za-z]/[A-Za-z]|[가-힣]))\S{1,12}")
+_ONE_WORD = re.compile(r"\w*[가-힣]\w*")
+_LIGHT_VERBS = ("하/XSA", "하/XSV")
+_OTHER_NOUNS = frozenset(
+    "이상 고소 부정 수상 유치 상당 무리 비상 고상 무사 무지 기이 인자 시원 과감 조잡 단정 정정 감사 상이 어색 유명 여전".split()
+)
+"""Without 하다 these are other words: 이상하다 is "strange", and 이상 "more than"."""
+
+_OKT_TAGS = "Noun|Verb|Adjective|Adverb|Determiner|Exclamation|Josa|Eomi|PreEomi|Conjunction|Modifier|VerbPrefix|Suffix"
+_OKT = re.compile(rf"/(?:{_OKT_TAGS}|Alpha|Number|Foreign|KoreanParticle|Punctuation)\b")
+_HANNANUM = re.compile(r"(?<=[가-힣ㄱ-ㅎ])/(?:[npmjex][a-z]{1,3}|[NPMJEX]|ii|I)\b")
+_JOINED = re.compile(r"(/[A-Z]{2,6})[+;](?=[^ +;/]+/[A-Z])")
+_FUSED = re.compile(r"/[A-Z]{2,3}(?:\+[A-Z]{2,3})+(?![^ +;])")
+
+
+def is_foreign_tagged(phrase: str) -> bool:
+    """Whether it is tagged as Okt, Hannanum, MeCab or Komoran write it, and not as Kiwi does."""
+    return any(pattern.search(phrase) for pattern in (_OKT, _HANNANUM, _JOINED, _FUSED))
+
+
+def _without_foreign_tags(phrase: str) -> str:
+    """The plain words. Other analysers cut differently, so Kiwi must read them again."""
+    if not is_foreign_tagged(phrase):
+        return phrase
+    phrase = re.sub(r"(?<=[가-힣])(?=/(?:p[a-z]{1,3}|P|V[VA])$)", "다", phrase)
+    phrase = re.sub(r"[ +;](?=[^ +;/]+/(?:Josa|Eomi|PreEomi|Suffix|[JEje]|XS|xs|X\b|VCP))", "", phrase)
+    phrase = re.sub(r"/[A-Za-z]+(?:\+[A-Z]{2,3}(?![^ +;]))*[+;]?", "", phrase)
+    return re.sub(r"([가-힣])([ㄴㄹㅁㅂㅆ])", lambda found: with_final(*found.groups()), phrase)
 
 
 def _emoticon(phrase: str, tokens: list[str], language: str) -> list[str]:
@@ -20,20 +57,50 @@ def _emoticon(phrase: str, tokens: list[str], language: str) -> list[str]:
     return tokens if tokens == [phrase] else []
 
 
+def _stem(phrase: str, tokens: list[str]) -> list[str]:
+    """A Korean phrase's tokens without their final endings. A name that Kiwi cut up is made whole."""
+    if all(_INFLECTION.search(token) for token in tokens):
+        return tokens
+    stem = list(tokens)
+    while _INFLECTION.search(stem[-1]):
+        stem.pop()
+    if _ONE_WORD.fullmatch(phrase) and _is_misread_noun(phrase, tokens, stem):
+        return [f"{phrase}/NNG"]
+    if len(stem) > 1 and stem[-1] in _LIGHT_VERBS:
+        root = stem[-2].rpartition("/")[0]
+        if stem[-2].endswith(("/XR", "/NNG")) and len(root) > 1 and root not in _OTHER_NOUNS:
+            stem.pop()
+    return stem
+
+
+def _is_misread_noun(phrase: str, tokens: list[str], stem: list[str]) -> bool:
+    """Whether Kiwi's reading of one typed word is not to be trusted: 대/XPN 박/NNG, 요기/NP 요/JX, a bare 비추/VV."""
+    if stem != tokens:
+        return stem[-1].endswith(("/NP", "/NR", "/IC", "/MM")) and "/J" in tokens[-1]
+    if kind_of(stem[-1]) is not Kind.PREDICATE:
+        return len(tokens) > 1
+    as_noun = kiwi().tokenize(phrase + "입니다")[0]
+    return len(phrase) > 1 and as_noun.form == phrase and as_noun.tag == "NNG" and not as_noun.oov
+
+
 def phrase_tokens(phrases: Sequence[str], tokenizer: Tokenizer) -> list[list[str]]:
     """The tokens that stand for each ordinary phrase. Final endings are dropped, so that its inflections match."""
+    korean = tokenizer.language == "ko"
     clean = [normalise(phrase).strip() for phrase in phrases]
-    analysed = tokenizer.tokenize(clean)
+    clean = [_without_foreign_tags(phrase) for phrase in clean] if korean else clean
+    tagged = [korean and is_tagged(phrase) and not re.search("/[A-Z]$", phrase) for phrase in clean]  # not A/S
+    plain = [phrase for phrase, ready in zip(clean, tagged, strict=True) if not ready]
+    analysed = map(tokenizer.tokenize(plain).of, range(len(plain))) if plain else iter(())
     results = []
-    for row, phrase in enumerate(clean):
-        tokens = analysed.of(row)
-        if tokenizer.language == "ko" and is_tagged(phrase):
-            tokens = [fold(token) for token in split_entry(phrase, "ko")]
-        elif _EMOTICON.fullmatch(phrase) and not phrase.isalnum() and len(tokens) + len(phrase) > 2:
+    for phrase, ready in zip(clean, tagged, strict=True):
+        if ready:
+            results.append([fold(token) for token in split_entry(phrase, "ko")])
+            continue
+        tokens = next(analysed)
+        if _EMOTICON.fullmatch(phrase) and not phrase.isalnum() and len(tokens) + len(phrase) > 2:
             tokens = _emoticon(phrase.lower(), tokens, tokenizer.language)
-        elif tokenizer.language == "ko" and not all(_INFLECTION.search(token) for token in tokens):
-            while _INFLECTION.search(tokens[-1]):
-                tokens.pop()
+        elif korean:
+            tokens = _stem(phrase, tokens)
         results.append(tokens)
     return results
 
@@ -55,3 +122,55 @@ def entries_for(phrases: Iterable[str], tokenizer: Tokenizer, *, as_words: bool 
                 most=limits.NGRAM,
             )
     return tuple(dict.fromkeys(" ".join(tokens) for tokens in found))
+
+
+def _find(phrases: list[list[str]], tokens: Tokens, language: str) -> tuple[np.ndarray, ...]:
+    numbers: dict[str, int] = {}
+    for number, phrase in enumerate(phrases):
+        if phrase:
+            numbers.setdefault(" ".join(phrase), number)
+    entries, layer = pa.array(list(numbers), pa.string()), tokens.words
+    found = Keys.of(entries, language).find(layer, tokens.per_token(word_keys), letters=False)
+    if language == "ko":
+        found = Variants.of(entries, np.ones(len(entries), dtype=bool)).add_to(found, tokens, layer)
+    start, stop, entry = found
+    order = np.argsort(start, kind="stable")
+    return start[order], stop[order], np.array(list(numbers.values()), dtype=int)[entry[order]]
+
+
+def find_words(words: Sequence[str], tokens: Tokens, tokenizer: Tokenizer) -> tuple[np.ndarray, ...]:
+    """Each use of a typed word or entry, in reading order: its start and stop among the tokens, and which word it is.
+
+    Of two words that are spelled alike, such as 친절 and 친절하다, a use goes to one.
+    """
+    return _find(phrase_tokens(words, tokenizer), tokens, tokenizer.language)
+
+
+def entries_with(lexicon: BaseLexicon, words: Sequence[str], *, whole: bool = False) -> np.ndarray:
+    """Whether each entry holds one of the typed words, or with `whole` is one, however Kiwi tagged it."""
+    phrases = [phrase for phrase in phrase_tokens(words, lexicon.tokenizer) if phrase]
+    typed = pa.array([" ".join(phrase) for phrase in phrases], lexicon.entries.type)
+    result = pc.is_in(lexicon.entries, typed).to_numpy(zero_copy_only=False)
+    if not phrases:
+        return result
+    beginnings = "|".join({f"\\x{{{ord(phrase[0][0]):x}}}" for phrase in phrases})
+    likely = pc.match_substring_regex(lexicon.entries, beginnings, ignore_case=True).to_numpy(zero_copy_only=False)
+    rows = np.flatnonzero(likely & ~lexicon.keys.letters)
+    entries = lexicon.entries.take(rows)
+    split = split_entries(entries, lexicon.language).to_pylist()
+    flat = list(chain.from_iterable(split))
+    nowhere = [0] * len(flat)
+    tokens = Tokens.from_lists(entries.cast(pa.large_string()), flat, nowhere, nowhere, [len(each) for each in split])
+    start, stop, _ = _find(phrases, tokens, lexicon.language)
+    holder = tokens.words.text[start]
+    if whole:
+        holder = holder[(start == tokens.offsets[holder]) & (word_stops(tokens, stop) == tokens.offsets[holder + 1])]
+    result[rows[holder]] = True
+    return result
+
+
+def entries_to_edit(lexicon: BaseLexicon, phrases: Sequence[str]) -> tuple[str, ...]:
+    """The entries for typed phrases, and the lexicon's own for the same words. A tagged entry means only itself."""
+    plain = [phrase for phrase in phrases if not is_tagged(phrase.strip())]
+    typed = entries_for(phrases, lexicon.tokenizer)
+    return tuple(dict.fromkeys([*typed, *lexicon.entries.filter(entries_with(lexicon, plain, whole=True)).to_pylist()]))

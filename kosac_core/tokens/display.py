@@ -2,58 +2,89 @@
 
 import re
 import unicodedata
+from collections.abc import Iterable
 from functools import lru_cache
 
 from .spelling import CHAR_TAG, FINALS, SPACE, is_tagged
+from .tokenizer import kiwi
 
+_MORPHEME = re.compile(r"(.+?)/([A-Z][A-Z0-9_]*)(?: |$)", re.DOTALL)
 _PREDICATES = ("VV", "VA", "VX", "VCP", "VCN", "XSV", "XSA")
-_ATTACHED = ("J", "E", "XS", "VCP", "Z_", "SF", "SP", "SE")
+_BOUND = ("J", "E", "XS", "VCP", "Z_")
+_PUNCTUATION = ("SF", "SP", "SE", "SO", "SSC")
+_AS_FINALS = {letter: chr(code) for code, letter in FINALS.items()}
+_MAY_BE_IRREGULAR = tuple(_AS_FINALS[letter] for letter in "ㄷㅂㅅㅎ")
 
 
-def _attach(left: str, right: str) -> str:
-    """Join two morphemes, sliding a bare consonant under an open syllable: 나쁘 + ㄴ is 나쁜."""
-    if left and right and "가" <= left[-1] <= "힣" and (ord(left[-1]) - 0xAC00) % 28 == 0:
-        for code, letter in FINALS.items():
-            if right[0] == letter:
-                return left[:-1] + chr(ord(left[-1]) + code - 0x11A7) + right[1:]
-    return left + right
+def with_final(syllable: str, consonant: str) -> str:
+    """나 and ㄴ make 난. A syllable that is closed already stays as it is."""
+    joined = unicodedata.normalize("NFC", syllable + _AS_FINALS.get(consonant, consonant))
+    return joined if len(joined) == 1 else syllable + consonant
 
 
-_CONTRACTIONS = {
-    "하었": "했",
-    "하어": "해",
-    "되었": "됐",
-    "보었": "봤",
-    "보어": "봐",
-    "가었": "갔",
-    "오었": "왔",
-    "주어": "줘",
-}
+@lru_cache(maxsize=10_000)
+def _conjugation(stem: str, tag: str) -> str:
+    """The mark that entries do not keep: `-I` for an irregular stem (아깝다, 아까워), `-R` for 좁다 (좁아)."""
+    if not unicodedata.normalize("NFD", stem).endswith(_MAY_BE_IRREGULAR):
+        return ""
+    for word in (stem, "자연" + stem if tag == "XSA" else stem[-2:]):
+        for analysis, _score in kiwi().analyze(word + "다", top_n=3):
+            stems = [token for token in analysis if token.tag.startswith(_PREDICATES) and token.form[-1] == stem[-1]]
+            if stems:
+                return "-I" if stems[-1].tag.endswith("-I") else "-R"
+    return ""
+
+
+def _inflect(morphemes: list[tuple[str, str]]) -> str:
+    """One word from its stem and endings."""
+    spelled = []
+    for form, tag in morphemes:
+        if tag.startswith(_BOUND) and spelled:
+            form = _AS_FINALS.get(form[0], form[0]) + form[1:]
+        spelled.append((form, tag + _conjugation(form, tag) if tag in ("VV", "VA", "VX", "XSA") else tag, False))
+    try:
+        return kiwi().join(spelled).translate(FINALS)
+    except ValueError:  # an imported lexicon may have tags that Kiwi lacks
+        return "".join(form for form, _tag in morphemes)
+
+
+def _is_attached(left: tuple[str, str], right: tuple[str, str]) -> bool:
+    if right[1] == "VX":
+        return left == ("어", "EC") and right[0] in ("지", "하")
+    counted = left[1] == "SN" and right[1] in ("NNB", "NNG", "NR", "SL", "SW")
+    return right[1].startswith(_BOUND + _PUNCTUATION) or left[1] in ("XPN", "SSO", "Z_SIOT") or counted
+
+
+def _word(morphemes: list[tuple[str, str]]) -> str:
+    """Only conjugation needs Kiwi: particles and suffixes are already spelled as they are written."""
+    if any(tag.startswith(("E", "Z_")) or form[0] in _AS_FINALS for form, tag in morphemes[1:]):
+        return _inflect(morphemes)
+    written = "".join(form for form, _tag in morphemes)
+    return (
+        {"나가": "내가", "저가": "제가", "너가": "네가"}.get(written, written) if morphemes[0][1] == "NP" else written
+    )
 
 
 @lru_cache(maxsize=50_000)
 def written_form(entry: str) -> str:
-    """An entry roughly as people write it: `재미없/VA` is 재미없다, `안/MAG 좋/VA` is 안 좋다."""
+    """An entry as people write it: `재미없/VA` is 재미없다, `예쁘/VA 어요/EF` is 예뻐요, `이/JKS 좋/VA` is -이 좋다."""
     if entry.endswith(CHAR_TAG):
-        return f"…{entry.removesuffix(CHAR_TAG).replace(SPACE, ' ')}…"
+        run = entry.removesuffix(CHAR_TAG)
+        return f"…{run.replace(SPACE, ' ')}…" if re.search(rf"\w|{SPACE}", run) else run
     if not is_tagged(entry):
         return entry
-    words, tag = "", ""
-    for form, tag in re.findall(r"(.+?)/([A-Z][A-Z0-9_]*)(?: |$)", entry, re.DOTALL):
-        if not words:
-            words = f"-{form}" if tag.startswith(("J", "E", "XS", "VCP")) else form
-        elif not tag.startswith(_ATTACHED):
-            words += f" {form}"
-        elif tag.startswith("E") and words[-1] + form[0] in _CONTRACTIONS:
-            words = words[:-1] + _CONTRACTIONS[words[-1] + form[0]] + form[1:]
-        elif tag.startswith("E") and form[0] in "어었" and _is_bright(words[-1]):
-            words += {"어": "아", "었": "았"}[form[0]] + form[1:]
+    words: list[list[tuple[str, str]]] = []
+    for morpheme in _MORPHEME.findall(entry):
+        if words and _is_attached(words[-1][-1], morpheme):
+            words[-1].append(morpheme)
         else:
-            words = _attach(words, form)
-    return words + "다" if tag in _PREDICATES else words
+            words.append([morpheme])
+    if not words:
+        return entry
+    first, last = words[0][0][1], words[-1][-1][1]
+    written = " ".join(map(_word, words))
+    return "-" * first.startswith(_BOUND) + written + "다" * (last in (*_PREDICATES, "EP"))
 
 
-def _is_bright(syllable: str) -> bool:
-    """A closed syllable in ㅏ or ㅗ takes 아 and 았, unless it is itself a past tense."""
-    jamo = unicodedata.normalize("NFD", syllable)
-    return len(jamo) == 3 and jamo[1] in "\u1161\u1169" and jamo[2] != "\u11bb"
+def written_forms(entries: Iterable[str]) -> list[str]:
+    return [written_form(entry) for entry in entries]
