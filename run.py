@@ -3,6 +3,8 @@
 Other arguments go to `kosac-explorer`. Only the standard library is needed here.
 """
 
+from __future__ import annotations  # so that an old Python gets as far as the message about its version
+
 import hashlib
 import os
 import subprocess
@@ -15,18 +17,40 @@ ENVIRONMENT = ROOT / ".venv"
 PYTHON = ENVIRONMENT / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
 
 
+def runs(*arguments: str) -> bool:
+    return PYTHON.exists() and subprocess.run([PYTHON, *arguments], capture_output=True).returncode == 0
+
+
+def link_by_relative_path() -> None:
+    """Keep this folder's name out of the editable install's .pth file.
+
+    The file is written in UTF-8, and Python before 3.13 reads it in the system's encoding. On Korean Windows, a folder
+    name in Hangul then stops the environment's Python from starting at all. A relative path also survives a move.
+    """
+    for packages in ("Lib/site-packages", "lib/*/site-packages"):
+        for link in ENVIRONMENT.glob(f"{packages}/*kosac_explorer.pth"):
+            relative = os.path.relpath(ROOT, link.parent).encode("ascii")
+            if link.read_bytes() != relative:
+                link.write_bytes(relative)
+
+
 def install(extras: str) -> None:
-    """Install once, and again whenever the list of dependencies changes."""
+    """Install once, and again whenever the list of dependencies changes or the environment stops working."""
+    link_by_relative_path()
+    if not runs("-c", "pass"):  # not there yet, or the Python that it was made from is gone
+        venv.create(ENVIRONMENT, clear=True)
     wanted = hashlib.sha256(b"".join((ROOT / name).read_bytes() for name in ("requirements.txt", "pyproject.toml")))
     stamp = ENVIRONMENT / f"installed{extras}"
-    if stamp.exists() and stamp.read_text() == wanted.hexdigest():
+    if stamp.exists() and stamp.read_text(encoding="ascii") == wanted.hexdigest():
         return
     print("Setting up .venv. The first time takes a few minutes.", file=sys.stderr)
-    if not PYTHON.exists():
-        venv.create(ENVIRONMENT, with_pip=True)
-    if subprocess.call([PYTHON, "-m", "pip", "install", "--quiet", "--editable", f".{extras}"], cwd=ROOT):
+    if not runs("-m", "pip", "--version") and not runs("-m", "ensurepip"):
+        sys.exit("This Python cannot set up pip. On Debian or Ubuntu, install the package python3-venv.")
+    failed = subprocess.call([PYTHON, "-m", "pip", "install", "--quiet", "--editable", f".{extras}"], cwd=ROOT)
+    link_by_relative_path()
+    if failed:
         sys.exit("The installation failed: see pip's message above. It needs an internet connection.")
-    stamp.write_text(wanted.hexdigest())
+    stamp.write_text(wanted.hexdigest(), encoding="ascii")
 
 
 def main(arguments: list[str]) -> int:
