@@ -10,7 +10,7 @@ from typing import BinaryIO, TypeVar
 
 from platformdirs import user_data_path
 
-from .messages import KosacError
+from .messages import KosacError, Message
 
 _PACKAGE = Path(__file__).parent
 BUNDLED = _PACKAGE / "data" if (_PACKAGE / "data").is_dir() else _PACKAGE.parent / "data"  # wheel, or checkout
@@ -44,24 +44,26 @@ def _remove_stale_partials(folder: Path) -> None:
 def atomic(path: Path, *, durable: bool = True) -> Iterator[BinaryIO]:
     """Write beside `path` and rename, so that a crash or a full disk leaves the old file or the whole new one."""
     partial = path.with_name(f".{secrets.token_hex(8)}.partial")
+    remedy = Message("Its folder must be one that you may write in.")
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
         _remove_stale_partials(path.parent)
         try:
             with partial.open("wb") as file:
+                remedy = Message("Check that the disk has room.")
                 yield file
                 file.flush()
                 if durable:
                     os.fsync(file.fileno())
+            remedy = Message("Close it if it is open in Excel or another program.")
             retry_if_locked(lambda: partial.replace(path))
         finally:
             with suppress(OSError):
                 partial.unlink()
     except OSError as error:
+        cause = error.strerror or str(error)
         raise KosacError(
-            "Could not write {name} ({cause}). Check that the disk has room and that the file is not open in Excel.",
-            name=path.name,
-            cause=error.strerror or str(error),
+            "Could not write {name} ({cause}). {remedy}", name=path.name, cause=cause, remedy=remedy
         ) from error
 
 

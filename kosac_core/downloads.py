@@ -2,13 +2,21 @@
 
 import hashlib
 import os
+import ssl
 import tomllib
 from dataclasses import dataclass
 from functools import cache
+from http.client import HTTPException
 from pathlib import Path
+from urllib.error import HTTPError, URLError
+from urllib.request import urlopen
+
+import certifi
 
 from .disk import BUNDLED, atomic, home
-from .messages import KosacError
+from .messages import KosacError, Message
+
+TIMEOUT_SECONDS = 15
 
 
 @dataclass(frozen=True)
@@ -33,6 +41,43 @@ def local_copy(name: str) -> Path | None:
     return next((path for path in paths if path.is_file()), None)
 
 
+def _cause(error: Exception) -> Message:
+    match error:
+        case HTTPError(code=status):
+            return Message("the site answered with error {status}", status=status)
+        case URLError(reason=Exception() as reason):
+            return _cause(reason)
+        case TimeoutError():
+            return Message("no answer came for {seconds} seconds", seconds=TIMEOUT_SECONDS)
+        case ssl.SSLCertVerificationError():
+            return Message("the site's certificate is not trusted, so check this computer's date and ask about a proxy")
+        case ssl.SSLError():
+            return Message("a secure connection could not be made, perhaps because of a firewall or proxy")
+        case HTTPException() | ConnectionResetError() | ConnectionAbortedError():
+            return Message("the connection was cut before the end")
+    return Message("the site cannot be reached from this computer")
+
+
+def _download(item: Download) -> bytes:
+    context = ssl.create_default_context()  # the system's certificates, which include a company proxy's
+    context.load_verify_locations(certifi.where())  # Python on macOS has none of its own
+    try:
+        with urlopen(item.url, timeout=TIMEOUT_SECONDS, context=context) as response:
+            data = response.read()
+    except (OSError, HTTPException) as error:
+        cause = _cause(error)
+    else:
+        if hashlib.sha256(data).hexdigest() == item.sha256:
+            return data
+        cause = Message("what arrived is not the expected file, and was discarded")
+    raise KosacError(
+        "Could not download {file}: {cause}. Try again, or get it from {url} in a browser and upload it here.",
+        file=Path(item.path).name,
+        cause=cause,
+        url=item.url,
+    )
+
+
 def fetch(name: str) -> Path:
     item = downloads()[name]
     if path := local_copy(name):
@@ -44,23 +89,8 @@ def fetch(name: str) -> Path:
             file=item.path,
             url=item.url,
         )
-    import pooch
-
-    pooch.get_logger().setLevel("WARNING")
-    try:
-        pooch.retrieve(
-            item.url, f"sha256:{item.sha256}", path.name, path.parent, downloader=pooch.HTTPDownloader(timeout=15)
-        )
-    except ValueError as error:
-        raise KosacError(
-            "The download of {file} is not the expected file, and was discarded.", file=path.name
-        ) from error
-    except OSError as error:
-        raise KosacError(
-            "Could not download {file}. On a computer with internet, get it from {url} and upload it here.",
-            file=path.name,
-            url=item.url,
-        ) from error
+    with atomic(path) as file:
+        file.write(_download(item))
     return path
 
 

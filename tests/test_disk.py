@@ -61,3 +61,10 @@ def test_a_save_clears_only_our_own_old_partial_files(tmp_path):
         os.utime(path, (time.time() - 86400,) * 2)
     save(tmp_path / "saved", b"")
     assert set(tmp_path.iterdir()) == {in_progress, foreign, tmp_path / "saved"}
+
+
+def test_a_full_disk_is_named_and_the_old_file_kept(tmp_path):
+    save(tmp_path / "saved", b"old")
+    with pytest.raises(KosacError, match=r"No space left.* disk has room"), atomic(tmp_path / "saved"):
+        raise OSError(28, "No space left on device")
+    assert [path.read_bytes() for path in tmp_path.iterdir()] == [b"old"]
