@@ -2,10 +2,14 @@
 
 from collections.abc import Iterable
 from dataclasses import replace
+from functools import partial
+from pathlib import Path
 
 import numpy as np
 
+from ..catalogue import load_lexicon
 from ..corpus import Corpus
+from ..lexicon.editing import with_edits
 from ..lexicon.model import Lexicon
 from ..lexicon.settings import Settings
 from ..messages import N_, KosacError
@@ -14,7 +18,7 @@ from ..tokens.cache import Examples, tokenize_corpus
 from ..tokens.tokenizer import Tokenizer
 from .counting import count
 
-_LETTER_RUNS = {"ko": (1, 2, 3, 4), "en": (3, 4, 5)}
+_CHARACTER_NGRAMS = {"ko": (1, 2, 3, 4), "en": (3, 4, 5)}
 _BLOCK_CHARS = 7_000_000  # a fit holds the matches of this much text at a time, in about 1 GB
 
 
@@ -33,14 +37,44 @@ def check_entries(lexicon: Lexicon) -> Lexicon:
     return lexicon
 
 
+def tokenizer_for(corpus: Corpus, start: Lexicon | None, *, quick: bool, words: Iterable[str]) -> Tokenizer:
+    """The tokenizer of a build, with the starting lexicon's dictionary. Refuses a start that cannot be adapted."""
+    if start is None:
+        return Tokenizer(corpus.language, quick, tuple(words))
+    if start.language != corpus.language:
+        raise KosacError("The lexicon to start from is for another language than these texts. Choose another one.")
+    if len(set(start.labels) & set(corpus.label_counts)) < 2:
+        raise KosacError(
+            "The corpus has the labels {theirs} and the lexicon has {ours}. Give the corpus the lexicon's labels.",
+            theirs=", ".join(corpus.label_counts),
+            ours=", ".join(start.labels),
+        )
+    return Tokenizer(corpus.language, quick, (*start.tokenizer.words, *words))
+
+
 def learn(
-    examples: Examples, settings: Settings, *, importance: np.ndarray | None = None, progress: Progress = quiet
+    examples: Examples,
+    settings: Settings,
+    *,
+    start: Lexicon | None = None,
+    importance: np.ndarray | None = None,
+    progress: Progress = quiet,
 ) -> Lexicon:
-    """Count, filter and, if the settings say so, fit. `importance` makes some texts weigh more in the fit."""
+    """Count, filter and, if the settings say so, fit. `importance` makes some texts weigh more in the fit.
+
+    With `start`, the weights are always fitted, and then mixed with that lexicon's.
+    """
     language = examples.tokenizer.language
+    if start is not None:
+        from .adapting import adapt
+
+        fitted = replace(settings, fit=True).resolved(len(examples), language)
+        return adapt(
+            start, examples, learn(examples, fitted, progress=progress), partial(learn, settings=fitted), progress
+        )
     settings = settings.resolved(len(examples), language)
     progress(N_("Counting n-grams"), 0, 1)
-    letters = _LETTER_RUNS[language] if settings.fit and settings.pos_tag == "all" else ()
+    letters = _CHARACTER_NGRAMS[language] if settings.fit and settings.pos_tag == "all" else ()
     blocks = 1 + int(examples.tokens.characters.sum()) // _BLOCK_CHARS if settings.fit else 1
     least = max(settings.min_freq or 1, blocks)  # rarer n-grams would fill the memory, and seldom be kept
     lexicon = count(examples, settings.ngrams, least, letters=letters).filtered(settings)
@@ -59,13 +93,17 @@ def build_lexicon(
     min_freq: int | None = None,
     max_value_threshold: float = 0.0,
     fit: bool = False,
+    start_from: str | Path | Lexicon | None = None,
     quick: bool = False,
     words: Iterable[str] = (),
     progress: Progress = quiet,
 ) -> Lexicon:
-    """Learn a lexicon from all of `corpus`. Settings left as None are chosen to suit it."""
+    """Learn a lexicon from all of `corpus`, or adapt `start_from` to it. Settings left as None are chosen to suit."""
     tags = pos_tag if pos_tag is None or isinstance(pos_tag, str) else ",".join(pos_tag)
     settings = Settings(tuple(ngrams), min_freq, max_value_threshold, tags, fit)
     check_labels(corpus.label_counts)
-    examples = tokenize_corpus(corpus, Tokenizer(corpus.language, quick, tuple(words)), progress=progress)
-    return check_entries(replace(learn(examples, settings, progress=progress), source=corpus.name))
+    start = None if start_from is None else load_lexicon(start_from)
+    examples = tokenize_corpus(corpus, tokenizer_for(corpus, start, quick=quick, words=words), progress=progress)
+    lexicon = check_entries(learn(examples, settings, start=start, progress=progress))
+    name = start_from.source or "a lexicon" if isinstance(start_from, Lexicon) else Path(start_from or "").name
+    return with_edits(replace(lexicon, source=corpus.name, start_from=name), start.edits if start else ())
