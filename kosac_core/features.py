@@ -11,8 +11,8 @@ from sklearn.utils.validation import check_is_fitted
 
 from .catalogue import load_lexicon
 from .lexicon.model import Lexicon
-from .scoring.grammar import count_negations
 from .scoring.matching import find_matches, matched_tokens
+from .scoring.scopes import count_negations
 from .scoring.scorer import Scorer, prepare, tally
 
 

@@ -84,14 +84,15 @@ def plain_matches(entries, row, *, greedy):
     return chosen
 
 
-def plain_probabilities(counts, row, *, greedy, raw=False, weights=None):
+def plain_probabilities(counts, row, *, greedy, weights=None):
     totals = [sum(column) for column in zip(*counts.values(), strict=True)]
-    skews = [1 if raw or not total else total * len(totals) / sum(totals) for total in totals]
+    skews = [1 if not total else total * len(totals) / sum(totals) for total in totals]
     logs = [0.0] * len(totals)
     for _, gram in plain_matches(counts, row, greedy=greedy):
         smoothed = [count / skew + 1 for count, skew in zip(counts[gram], skews, strict=True)]
+        share = 0.1 if not greedy and set(gram) <= {"다/EF", ";/SP"} else 1
         for label, value in enumerate(smoothed):
-            logs[label] += (weights or {}).get(len(gram), 1) * math.log(value / sum(smoothed))
+            logs[label] += share * (weights or {}).get(len(gram), 1) * math.log(value / sum(smoothed))
     return [math.exp(log) / sum(map(math.exp, logs)) for log in logs]
 
 

@@ -62,7 +62,7 @@ def test_quick_analysis_is_word_by_word_in_any_batches():
 def test_taking_texts_keeps_their_tokens_and_places(words, chosen, at_a_time):
     chosen = [row % len(words) for row in chosen]
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(tokens_module, "_GATHERED", at_a_time)
+        patch.setattr(tokens_module, "_COPIED_AT_ONCE", at_a_time)
         taken = tokens_of(words).take(np.array(chosen, dtype=int))
     expected = tokens_of([words[row] for row in chosen])
     assert (rows(taken), taken.texts, taken.ends.tolist()) == (rows(expected), expected.texts, expected.ends.tolist())

@@ -43,20 +43,20 @@ def test_the_matcher_finds_what_a_plain_one_does(counts, rows, greedy):
     assert listed(found, list(counts)) == sorted(plain)
 
 
-@given(st.sets(st.text("ab가😀␣", min_size=1, max_size=4), min_size=1), st.lists(st.text("aAb가😀 \n"), min_size=1))
-def test_runs_of_letters_match_anywhere_in_lower_case(runs, texts):
+@given(st.sets(st.text("ab가😀␣", min_size=1, max_size=4), min_size=1), st.lists(st.text("aAb가😀 "), min_size=1))
+def test_character_ngrams_match_anywhere_in_lower_case(runs, texts):
     runs = [tuple(run) for run in sorted(runs)]
     lexicon = scored({"".join(run) + "/CHAR": 1 for run in runs}, language="en")
     found = find_matches(lexicon, Tokenizer("en").tokenize(texts), greedy=False)[1]
-    shown = [text.lower().replace(" ", "␣").replace("\n", "␣") for text in texts]
+    shown = [text.lower().replace(" ", "␣") for text in texts]
     plain = [(n, *match) for n, text in enumerate(shown) for match in plain_matches(runs, text, greedy=False)]
     assert listed(found, runs) == sorted(plain)
 
 
-@given(counted_grams, texts_of_words, st.booleans(), st.booleans(), st.sampled_from([{}, {1: 0.5, 2: 2, 3: 0}]))
-def test_scores_follow_the_definition(counts, rows, greedy, raw, weights):
-    scorer = Scorer(counted(counts, raw=raw), "greedy" if greedy else "multiscale", weights, NO_RULES)
-    plain = [plain_probabilities(counts, r, greedy=greedy, raw=raw, weights=None if greedy else weights) for r in rows]
+@given(counted_grams, texts_of_words, st.booleans(), st.sampled_from([{}, {1: 0.5, 2: 2, 3: 0}]))
+def test_scores_follow_the_definition(counts, rows, greedy, weights):
+    scorer = Scorer(counted(counts), "greedy" if greedy else "multiscale", weights, NO_RULES)
+    plain = [plain_probabilities(counts, r, greedy=greedy, weights=None if greedy else weights) for r in rows]
     scores = scorer.score(tokens_of(rows))
     assert scores.probabilities == pytest.approx(np.array(plain))
     assert scores.polarity == pytest.approx([positive - negative for negative, positive in plain])

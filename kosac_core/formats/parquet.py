@@ -27,6 +27,27 @@ def parquet_bytes(table: pa.Table, about: dict[str, Any]) -> bytes:
     return sink.getvalue().to_pybytes()
 
 
+def _thrift_string(text: bytes) -> bytes:
+    """As the footer holds it: the length, seven bits to a byte from the lowest, and then the text."""
+    size, length = len(text), bytearray()
+    while size >= 128:
+        size, low = divmod(size, 128)
+        length.append(low + 128)
+    return bytes([*length, size]) + text
+
+
+def with_description(data: bytes, changes: dict[str, Any]) -> bytes:
+    """The same file with these fields of its description changed. Only the footer is written again.
+
+    A Parquet file ends with its footer, the footer's length in four bytes, and `PAR1`. Nothing points into the footer.
+    """
+    old = pq.read_metadata(pa.BufferReader(data)).metadata[_KEY]
+    new = json.dumps(json.loads(old) | changes | {"format_version": FORMAT_VERSION}).encode()
+    footer_start = len(data) - 8 - int.from_bytes(data[-8:-4], "little")
+    footer = data[footer_start:-8].replace(_thrift_string(old), _thrift_string(new))
+    return b"".join([memoryview(data)[:footer_start], footer, len(footer).to_bytes(4, "little"), b"PAR1"])
+
+
 @contextmanager
 def reporting_damage(name: str) -> Iterator[None]:
     try:

@@ -33,7 +33,7 @@ def _freedom(lexicon: Lexicon) -> np.ndarray:
     return np.where(lexicon.has_content, np.where(lexicon.keys.sizes == 1, 1.3, 1.0), 0.6)
 
 
-def _design(lexicon: Lexicon, tokens: Tokens) -> sparse.csr_array:
+def design_matrix(lexicon: Lexicon, tokens: Tokens) -> sparse.csr_array:
     """A row per text and a column per entry, holding the factors that the scorer will apply."""
     scorer = Scorer(lexicon)
 
@@ -166,7 +166,7 @@ def fit(
         progress(N_("Fitting weights"), next(steps), blocks + 3)
 
     def block(lexicon: Lexicon, rows: np.ndarray) -> _Block:
-        return _Block(_design(lexicon, examples.tokens.take(rows)), y[rows], shares[rows], len(y))
+        return _Block(design_matrix(lexicon, examples.tokens.take(rows)), y[rows], shares[rows], len(y))
 
     step()
     lexicon = replace(counted, damped=True, kind="fitted", known_keys=counted.keys)

@@ -13,7 +13,7 @@ from ..corpus import NEG, POS
 from ..stats import correct_skew
 from ..tokens.tokenizer import Tokenizer
 from .keys import Keys
-from .settings import CONTENT, Settings, parse_tags, tag_pattern
+from .settings import CONTENT, GRAMMATICAL, Settings, parse_tags, tag_pattern
 
 _OWN_COLUMNS = {"entry", "ngram", "freq", "max.value", "max.prop", "weight", "reading", "score", "found", "rank"}
 _SCORING_FIELDS = ("labels", "kind", "tokenizer", "damped", "threshold")
@@ -29,7 +29,7 @@ def softmax(logits: np.ndarray) -> np.ndarray:
 class Edit:
     """`remove` drops entries, `set` gives them a label and strength, `exclude` silences them and all they touch.
 
-    `word` adds them to the analyser's dictionary.
+    `word` adds them to the tokenizer's dictionary, and `accept` only marks them as checked.
     """
 
     action: str
@@ -47,6 +47,7 @@ class BaseLexicon:
     seen             sorted fingerprints of the texts it was built from, where known
     corpus_checksum  of the texts and labels that it was built from, where known
     start_from       the name of the lexicon that it was adapted from
+    start            that lexicon itself, so that the build can be repeated without it
     details          further facts about the build, as JSON can hold them
     base             the lexicon before `edits`
     pinned           entries set by an edit: they silence the other matches that they overlap
@@ -71,7 +72,7 @@ class BaseLexicon:
     threshold: float = 0.0
     corpus_checksum: str = ""
     start_from: str = ""
-    raw = False  # remove
+    start: "BaseLexicon | None" = None
     details: dict[str, Any] = field(default_factory=dict)
     known_keys: Keys | None = field(default=None, repr=False)
 
@@ -126,18 +127,19 @@ class BaseLexicon:
     @cached_property
     def unfitted(self) -> Self:
         """The same entries weighed by their counts, except those that an edit or an import decides."""
-        weights = np.where(self._decided[:, None], self.evidence, replace(self, weights=None).evidence)
+        weights = np.where(self.is_stated[:, None], self.evidence, replace(self, weights=None).evidence)
         return replace(self, weights=weights, bias=None, damped=False, known_keys=self.keys)
 
-    @property
-    def _decided(self) -> np.ndarray:
+    @cached_property
+    def is_stated(self) -> np.ndarray:
+        """Whether an edit or a word list, and not counts, says what each entry means."""
         return self.freq == 0 if self.pinned is None else (self.freq == 0) | self.pinned
 
     @cached_property
     def _shares(self) -> np.ndarray:
         """Each label's share of an entry's counts, or of its weight where an import or an edit decides."""
         shares = self.counts / np.maximum(self.freq, 1)[:, None]
-        shares[self._decided] = softmax(self.evidence[self._decided])
+        shares[self.is_stated] = softmax(self.evidence[self.is_stated])
         return shares
 
     @cached_property
@@ -162,6 +164,14 @@ class BaseLexicon:
         return pc.match_substring_regex(self.entries, tag_pattern(CONTENT)).to_numpy(zero_copy_only=False)
 
     @cached_property
+    def is_grammatical(self) -> np.ndarray:
+        """Whether each entry is nothing but endings, particles and punctuation."""
+        if self.language == "en":
+            return np.zeros(len(self), dtype=bool)
+        only = pc.match_substring_regex(self.entries, f"^(?:[^ ]+/(?:{GRAMMATICAL})(?: |$))+$")
+        return only.to_numpy(zero_copy_only=False)
+
+    @cached_property
     def is_informative(self) -> np.ndarray:
         """Whether an entry is worth naming as a reason: it reads as a phrase, and its counts back its weight.
 
@@ -170,7 +180,7 @@ class BaseLexicon:
         shares = softmax(replace(self, weights=None).evidence)[np.arange(len(self)), self.evidence.argmax(axis=1)]
         fragment = pc.match_substring_regex(self.entries, "^[^ ]+/(?:[JE]|XS|VCP|S[FPEO])")
         whole = self.has_content & ~fragment.to_numpy(zero_copy_only=False)
-        return whole & (self._decided | (shares > 1.25 / len(self.labels)))
+        return whole & (self.is_stated | (shares > 1.25 / len(self.labels)))
 
     @cached_property
     def count_columns(self) -> list[str]:

@@ -28,7 +28,7 @@ def with_edits(lexicon: Lexicon, edits: Sequence[Edit]) -> Lexicon:
     if not edits:
         return base
     words = [entry.removesuffix("/NNP") for edit in edits if edit.action == "word" for entry in edit.entries]
-    usable = [edit for edit in edits if edit.action != "word" and edit.label in (None, *base.labels)]
+    usable = [edit for edit in edits if edit.action not in ("word", "accept") and edit.label in (None, *base.labels)]
     latest = {entry: edit for edit in usable for entry in edit.entries}
     named = pa.array(list(latest), pa.string())
     rows = np.full(len(named), -1)
@@ -53,9 +53,10 @@ def with_edits(lexicon: Lexicon, edits: Sequence[Edit]) -> Lexicon:
         weights=weights,
         pinned=pinned,
         tokenizer=replace(base.tokenizer, words=tuple(dict.fromkeys([*base.tokenizer.words, *words]))),
-        known_keys=Keys.join([base.keys, Keys.of(new, base.language)]),
+        known_keys=None,
     )
-    return replace(grown.take(np.flatnonzero(keep)), base=base, edits=tuple(edits))
+    keys = base.keys.edited(Keys.of(new, base.language), keep)
+    return replace(grown.take(np.flatnonzero(keep)), base=base, edits=tuple(edits), known_keys=keys)
 
 
 def with_threshold(lexicon: Lexicon, threshold: float) -> Lexicon:

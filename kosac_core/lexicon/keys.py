@@ -4,8 +4,9 @@ The chance that a million texts hold an n-gram whose key belongs to another entr
 """
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -18,8 +19,17 @@ from ..tokens.spelling import CHAR_TAG, split_entries
 _ODD = np.uint64(0x9E3779B97F4A7C15)
 
 
+class _Table(NamedTuple):
+    """The keys of entries of one kind and length, and the row of each: -1 if an edit has removed it."""
+
+    letters: bool
+    size: int
+    keys: pd.Index
+    rows: np.ndarray
+
+
 def _mix(keys: np.ndarray) -> np.ndarray:
-    mixed = keys * _ODD
+    mixed = keys * _ODD  # wraps around at 64 bits, as a hash should
     mixed ^= mixed >> np.uint64(29)
     return mixed
 
@@ -52,11 +62,12 @@ def whole_keys(symbols: np.ndarray, offsets: np.ndarray) -> np.ndarray:
 
 @dataclass(frozen=True, eq=False)
 class Keys:
-    """Per entry: its key, its length in tokens or letters, and whether it is a run of letters."""
+    """Per entry: its key, its length in tokens or letters, and whether it is a character n-gram."""
 
     keys: np.ndarray
     sizes: np.ndarray
     letters: np.ndarray
+    known_tables: list[_Table] | None = None
 
     @classmethod
     def of(cls, entries: pa.Array, language: str) -> "Keys":
@@ -79,23 +90,35 @@ class Keys:
     def take(self, rows: np.ndarray) -> "Keys":
         return Keys(self.keys[rows], self.sizes[rows], self.letters[rows])
 
+    def edited(self, added: "Keys", keep: np.ndarray) -> "Keys":
+        """These keys and the added ones, as far as `keep` marks them. The large tables are not built again."""
+        new_row = np.append(np.where(keep, np.cumsum(keep) - 1, -1), -1).astype(np.int32)
+        tables = [table._replace(rows=new_row[table.rows]) for table in self._tables]
+        tables += [table._replace(rows=new_row[table.rows + len(self.keys)]) for table in added._tables]
+        tables.sort(key=lambda table: table.size)
+        return replace(Keys.join([self, added]).take(np.flatnonzero(keep)), known_tables=tables)
+
     @cached_property
-    def _tables(self) -> dict[tuple[bool, int], tuple[pd.Index, np.ndarray]]:
-        tables = {}
-        for kind in np.flatnonzero(np.bincount(2 * self.sizes + self.letters)):
-            rows = np.flatnonzero(2 * self.sizes + self.letters == kind).astype(np.int32)
+    def _tables(self) -> list[_Table]:
+        """Shortest entries first."""
+        if self.known_tables is not None:
+            return self.known_tables
+        tables, kinds = [], 2 * self.sizes + self.letters
+        for kind in np.flatnonzero(np.bincount(kinds)):
+            rows = np.flatnonzero(kinds == kind).astype(np.int32)
             index = pd.Index(self.keys[rows])
             index.get_indexer(self.keys[:1])  # pandas fills the table on first use, which is not safe across threads
-            tables[bool(kind % 2), int(kind // 2)] = index, rows
+            tables.append(_Table(bool(kind % 2), int(kind // 2), index, rows))
         return tables
 
     def find(self, layer: Layer, symbols: np.ndarray, *, letters: bool) -> tuple[np.ndarray, ...]:
         """Start, stop and entry of every occurrence of an entry in `layer`, whose symbols' keys are `symbols`."""
         found = [np.empty((3, 0), dtype=np.int32)]
-        for n, keys in gram_keys(symbols, max((n for kind, n in self._tables if kind == letters), default=0)):
-            if (letters, n) in self._tables:
-                index, rows = self._tables[letters, n]
-                at = index.get_indexer(pd.Index(keys, copy=False))
+        tables = [table for table in self._tables if table.letters == letters]
+        for n, keys in gram_keys(symbols, tables[-1].size if tables else 0):
+            for table in (table for table in tables if table.size == n):
+                at = table.keys.get_indexer(pd.Index(keys, copy=False))
                 starts = np.flatnonzero((at >= 0) & layer.fits(n)[: len(keys)])
-                found.append(np.array([starts, starts + n, rows[at[starts]]], dtype=np.int32))
+                rows = table.rows[at[starts]]
+                found.append(np.array([starts, starts + n, rows], dtype=np.int32)[:, rows >= 0])
         return tuple(np.concatenate(found, axis=1))

@@ -20,15 +20,17 @@ def read_lexicon(data: bytes, name: str) -> Lexicon:
             return np.column_stack([table[f"{prefix}_{n}"].to_numpy() for n in width])
 
         seen = table["seen"][0].as_py() if len(table) else None
+        tokenizer = {"split_prefixes": about["analyser"]["language"] == "ko", **about["analyser"]}  # as in version 1
         base = Lexicon(
             table["entry"].combine_chunks(),
             tuple(about["labels"]),
             matrix("count"),
             matrix("weight") if "weight_0" in table.column_names else None,
             None if about["bias"] is None else np.array(about["bias"]),
-            tokenizer=Tokenizer(**{**about["analyser"], "words": tuple(about["analyser"]["words"])}),
+            tokenizer=Tokenizer(**tokenizer),
             settings=about["settings"] and Settings(**about["settings"]),
             seen=None if seen is None else np.frombuffer(seen, dtype="<u8"),
+            start=read_lexicon(table["start"][0].as_py(), name) if "start" in table.column_names else None,
             pinned=table["pinned"].to_numpy() if "pinned" in table.column_names else None,
             threshold=about.get("threshold", 0.0),
             **{name: about[name] for name in PLAIN_FIELDS if name in about},

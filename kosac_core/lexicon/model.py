@@ -9,6 +9,7 @@ from .exporting import save_lexicon
 
 class Lexicon(BaseLexicon):
     base: "Lexicon | None"
+    start: "Lexicon | None"
 
     def save(self, path: str | Path, *, format: str | None = None) -> list[Message]:
         """Write it in the format that the name's ending or `format` gives. Returns what that format leaves out."""

@@ -4,10 +4,14 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
+import numpy as np
+
 from .. import limits
 from ..messages import N_, KosacError
 
 CONTENT = ("NNG", "NNP", "VV", "VA", "XR", "MAG")
+GRAMMATICAL = "[EJ][A-Z]+|XS[A-Z]|VCP|S[FPS][A-Z]?"
+"""A regular expression for the tags of endings, particles, suffixes, the copula and plain punctuation."""
 TAG_SETS = {"content": CONTENT, "content+ic": (*CONTENT, "IC"), "all": ()}
 TAG_NAMES = {
     "NNG": N_("common noun"),
@@ -84,6 +88,11 @@ def parse_tags(pos_tag: str) -> tuple[str, ...]:
 def tag_pattern(tags: Iterable[str]) -> str:
     """A regular expression for entries with at least one morpheme of these tags."""
     return f"/(?:{'|'.join(map(re.escape, tags))})(?: |$)"
+
+
+def is_content_word(vocabulary: np.ndarray) -> np.ndarray:
+    """For Korean tokens, whether each has a content tag. Every English word is one."""
+    return np.array(["/" not in token or token.rpartition("/")[2] in CONTENT for token in vocabulary], dtype=bool)
 
 
 def parse_numbers(text: str) -> tuple[int, ...]:

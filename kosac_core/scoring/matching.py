@@ -4,17 +4,19 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
+import pandas as pd
 import pyarrow as pa
+import pyarrow.compute as pc
 
-from ..lexicon.keys import letter_keys, word_keys
+from ..lexicon.keys import Keys, letter_keys, word_keys
 from ..lexicon.model import Lexicon
 from ..tokens.arrays import Layer, Tokens, ranges
-from ..tokens.tokenizer import Tokenizer
+from ..tokens.spelling import CHAR_TAG, SPACE, split_entry
 
 
 @dataclass(frozen=True, eq=False)
 class Matches:
-    """Match k is the lexicon's row `entry[k]` at `start[k]:stop[k]` of `layer`, which holds tokens or letters."""
+    """Match k is the lexicon's row `entry[k]` at `start[k]:stop[k]` of `layer`, which holds tokens or characters."""
 
     layer: Layer
     letters: bool
@@ -36,12 +38,24 @@ class Matches:
         before = np.cumsum(marked, dtype=np.int32)
         return before[self.stop] > before[self.start]
 
+    def touch(self, tokens: Tokens, marked: np.ndarray) -> np.ndarray:
+        """Whether each match touches any of the marked tokens."""
+        starts, stops = self.spans_of(tokens)
+        return self.overlap(starts[marked], stops[marked])
+
+    def clauses(self, tokens: Tokens) -> np.ndarray:
+        """The clause in which each match begins."""
+        if not self.letters:
+            return tokens.clauses.of_token[self.start]
+        text = tokens.clauses.text
+        starts = np.where(np.diff(text, prepend=-1) > 0, 0, tokens.clauses.start) + self.layer.offsets[text]
+        return np.maximum(np.cumsum(np.bincount(starts, minlength=len(self.layer.symbols)))[self.start] - 1, 0)
+
     def spans_of(self, tokens: Tokens) -> tuple[np.ndarray, np.ndarray]:
         """Where each token starts and stops, in this layer's positions."""
         if not self.letters:
             return np.arange(len(tokens.ids)), np.arange(len(tokens.ids)) + 1
-        base = np.repeat(self.layer.offsets[:-1], np.diff(tokens.offsets))
-        return tokens.starts + base, tokens.ends + base
+        return tokens.character_spans()
 
 
 def word_matches(lexicon: Lexicon, tokens: Tokens) -> Matches:
@@ -51,20 +65,38 @@ def word_matches(lexicon: Lexicon, tokens: Tokens) -> Matches:
 
 
 def find_matches(lexicon: Lexicon, tokens: Tokens, *, greedy: bool) -> list[Matches]:
-    """The matches among tokens and, unless greedy, those among letters."""
-    found = [word_matches(lexicon, tokens)]
+    """The matches among tokens and, unless greedy, those among characters."""
+    words = word_matches(lexicon, tokens)
+    found = [words if greedy else _within_clauses(lexicon, tokens, words)]
     if not greedy and lexicon.keys.letters.any():
-        layer = tokens.letters
-        runs = Matches(layer, True, *lexicon.keys.find(layer, letter_keys(layer.symbols), letters=True))
-        known = np.zeros(len(tokens), dtype=bool)
-        known[found[0].text] = True
-        if lexicon.damped and not known.all():  # some letter or pair is in any text, and alone it is no evidence
-            known[runs.text[runs.stop - runs.start > 2]] = True
-            runs = runs.take(known[runs.text])
-        found.append(runs)
+        letters = _letter_matches(lexicon.keys, tokens)
+        found.append(_where_recognised(letters, found[0]) if lexicon.damped else letters)
     if lexicon.pinned is not None:
         found = _obey_pins(lexicon, lexicon.pinned, tokens, found)
     return [_leftmost_longest(found[0])] if greedy else found
+
+
+def _letter_matches(keys: Keys, tokens: Tokens) -> Matches:
+    layer = tokens.letters
+    return Matches(layer, True, *keys.find(layer, letter_keys(layer.symbols), letters=True))
+
+
+def _within_clauses(lexicon: Lexicon, tokens: Tokens, words: Matches) -> Matches:
+    """Only a phrase that a person wrote, such as 싸고 좋다, may join two clauses."""
+    clause = np.cumsum(tokens.edges > 0, dtype=np.int32)
+    return words.take((clause[words.start] == clause[words.stop - 1]) | lexicon.is_stated[words.entry])
+
+
+def _where_recognised(letters: Matches, words: Matches) -> Matches:
+    """One or two characters occur in any text, so they count only beside a word, a longer n-gram or an emoji."""
+    recognised = np.zeros(len(letters.layer.offsets) - 1, dtype=bool)
+    recognised[words.text] = True
+    if recognised.all():
+        return letters
+    first = letters.layer.symbols[letters.start]
+    is_emoji = (first >= 0x1F000) | ((first >= 0x2600) & (first < 0x2C00))
+    recognised[letters.text[(letters.stop - letters.start > 2) | is_emoji]] = True
+    return letters.take(recognised[letters.text])
 
 
 def _leftmost_longest(matches: Matches) -> Matches:
@@ -105,5 +137,20 @@ def matched_tokens(matches: Matches) -> np.ndarray:
 
 def occurrences(entries: Sequence[str], tokens: Tokens, language: str) -> list[Matches]:
     """Every occurrence of a few entries, whatever lexicon they are from. `entry` numbers them as given."""
-    bare = Lexicon(pa.array(entries, pa.string()), (), np.empty((len(entries), 0)), tokenizer=Tokenizer(language))
-    return find_matches(bare, tokens, greedy=False)
+    keys, layer = Keys.of(pa.array(entries, pa.string()), language), tokens.words
+    found = [Matches(layer, False, *keys.find(layer, tokens.per_token(word_keys), letters=False))]
+    return [*found, _letter_matches(keys, tokens)] if keys.letters.any() else found
+
+
+def rows_to_search(entries: Sequence[str], tokens: Tokens, language: str) -> np.ndarray:
+    """The texts that may hold one of these entries. Finding them is far quicker than matching a whole corpus."""
+    vocabulary, wanted = pd.Index(tokens.vocabulary, dtype=object), np.zeros(len(tokens.vocabulary) + 1, dtype=bool)
+    holds = np.zeros(len(tokens), dtype=bool)
+    for entry in entries:
+        if entry.endswith(CHAR_TAG):
+            piece = max(entry.removesuffix(CHAR_TAG).split(SPACE), key=len)
+            holds |= np.asarray(pc.match_substring(tokens.texts, piece, ignore_case=piece != piece.upper()))
+        else:  # later in the vocabulary is rarer, as a rule
+            wanted[vocabulary.get_indexer(split_entry(entry, language)).max()] = True
+    holds[np.searchsorted(tokens.offsets, np.flatnonzero(wanted[tokens.ids]), side="right") - 1] = True
+    return np.flatnonzero(holds)

@@ -1,34 +1,54 @@
 """The one scorer. A label's logit is the bias plus what each match contributes, and nothing else."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field, replace
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import numpy as np
 import pandas as pd
+import pyarrow.compute as pc
 
 from .. import limits
 from ..lexicon.base import softmax
 from ..lexicon.model import Lexicon
+from ..lexicon.settings import is_content_word
 from ..messages import KosacError
 from ..text import normalise
-from ..tokens.arrays import Tokens
+from ..tokens.arrays import Tokens, offsets_of
 from .effects import Effects
 from .grammar import NO_RULES, Rules
 from .matching import Matches, find_matches
 
 SCORINGS = ("multiscale", "greedy")
+CLEAR_POLARITY = 0.5
+GRAMMATICAL_SHARE = 0.1  # counts credit endings and particles with the opinions of the words that they stand by
 _PIECE = 60_000  # tokens scored at a time: enough to keep numpy busy, few enough to stay in the processor's cache
 T = TypeVar("T")
+Weighed = list[tuple[Matches, np.ndarray]]
+"""For each layer, its matches and the factor of each."""
+
+
+def _in_parallel(work: Callable[..., T], *arguments: Sequence[Any]) -> Iterator[T]:
+    yield work(*(each[0] for each in arguments))  # alone, so that the lexicon's tables are filled once
+    if len(arguments[0]) > 1:
+        with ThreadPoolExecutor(2) as pool:
+            yield from pool.map(work, *(each[1:] for each in arguments))
 
 
 def in_pieces(work: Callable[[Tokens], T], tokens: Tokens) -> Iterator[T]:
-    pieces = list(tokens.pieces(_PIECE))
-    yield work(pieces[0])  # alone, so that the lexicon's tables are filled once
-    if len(pieces) > 1:
-        with ThreadPoolExecutor(2) as pool:
-            yield from pool.map(work, pieces[1:])
+    return _in_parallel(work, list(tokens.pieces(_PIECE)))
+
+
+def in_other_language(tokens: Tokens, language: str) -> np.ndarray:
+    """Whether each text is English to a Korean lexicon, or Korean to an English one. A few foreign names are not."""
+    korean, english = r"(?:^|\s)[가-힣]", r"(?:^|\s)[A-Za-z]{2}"
+    own, other = (korean, english) if language == "ko" else (english, korean)
+    foreign = pc.count_substring_regex(tokens.texts, other).to_numpy()
+    if not foreign.any():
+        return foreign > 0
+    native = pc.count_substring_regex(tokens.texts, own).to_numpy()
+    return foreign >= (2 + 3 * native if language == "ko" else 1 + native)
 
 
 @dataclass(frozen=True, eq=False)
@@ -77,6 +97,24 @@ class Scores:
         return np.array([*self.labels, None], dtype=object)[self.decide(threshold, among)].tolist()
 
 
+def _joined(scores: Iterable[Scores]) -> Scores:
+    parts = list(scores)
+    logits, matches = np.concatenate([part.logits for part in parts]), np.concatenate([part.matches for part in parts])
+    return replace(parts[0], logits=logits, matches=matches)
+
+
+def find_mixed(tokens: Tokens, clause_scores: Scores) -> np.ndarray:
+    """Whether each text has both a clearly praising and a clearly complaining clause."""
+    if not clause_scores.poles:
+        return np.zeros(len(tokens), dtype=bool)
+    verdicts, clear = clause_scores.decide(), np.abs(clause_scores.polarity) >= CLEAR_POLARITY
+    praise, complaints = (
+        np.bincount(tokens.clauses.text[clear & (verdicts == pole)], minlength=len(tokens))
+        for pole in clause_scores.poles
+    )
+    return (praise > 0) & (complaints > 0)
+
+
 @dataclass(frozen=True, eq=False)
 class Scorer:
     """`greedy` is the plain definition: leftmost-longest matches, with no rules and no fitted weights."""
@@ -93,25 +131,39 @@ class Scorer:
             object.__setattr__(self, "lexicon", self.lexicon.unfitted)
 
     def _length_weights(self, matches: Matches) -> np.ndarray:
-        """A run of letters goes with the single words."""
+        """Character n-grams go with the single words."""
         lengths = np.ones_like(matches.start) if matches.letters else matches.stop - matches.start
         return np.array([self.ngram_weights.get(n, 1.0) for n in range(lengths.max(initial=0) + 1)])[lengths]
 
-    def weigh(self, tokens: Tokens) -> tuple[list[tuple[Matches, np.ndarray]], Effects]:
-        """Each layer's matches with the factor that each is multiplied by, and the rules behind those factors."""
-        greedy = self.scoring == "greedy"
-        found = find_matches(self.lexicon, tokens, greedy=greedy)
+    def _match(self, tokens: Tokens, rules: Rules) -> tuple[Weighed, Effects]:
+        lexicon, greedy = self.lexicon, self.scoring == "greedy"
+        found = find_matches(lexicon, tokens, greedy=greedy)
+        if (foreign := in_other_language(tokens, lexicon.language)).any():
+            found = [matches.take(~foreign[matches.text]) for matches in found]
         weighted = not greedy and any(weight != 1 for weight in self.ngram_weights.values())
         if weighted:
             found = [matches.take(self._length_weights(matches) != 0) for matches in found]
-        effects = Effects(self.lexicon, tokens, found, NO_RULES if greedy else self.rules)
-        weighed = [(each, effects.factors(each) * (self._length_weights(each) if weighted else 1)) for each in found]
-        if self.lexicon.damped:
-            damping = np.sqrt(40 / (tokens.characters + 10))
-            for matches, factors in weighed:
-                text = matches.text
-                repeat = pd.factorize(text.astype(np.int64) * len(self.lexicon) + matches.entry)[0]
-                factors *= damping[text] / np.bincount(repeat)[repeat]  # repeats of an entry share one weight
+        effects = Effects(lexicon, tokens, found, NO_RULES if greedy else rules)
+        weighed = [(matches, effects.factors(matches)) for matches in found]
+        for matches, factors in weighed:
+            if weighted:
+                factors *= self._length_weights(matches)
+            if not greedy and lexicon.kind == "counted" and not lexicon.damped:
+                factors[lexicon.is_grammatical[matches.entry] & ~lexicon.is_stated[matches.entry]] *= GRAMMATICAL_SHARE
+        return weighed, effects
+
+    def _damping(self, matches: Matches, unit: np.ndarray, characters: np.ndarray) -> np.ndarray | float:
+        """In a fitted lexicon a match weighs less in a long text or clause, where repeats share one weight."""
+        if not self.lexicon.damped:
+            return 1.0
+        repeat = pd.factorize(unit.astype(np.int64) * len(self.lexicon) + matches.entry)[0]
+        return np.sqrt(40 / (characters + 10))[unit] / np.bincount(repeat)[repeat]
+
+    def weigh(self, tokens: Tokens) -> tuple[Weighed, Effects]:
+        """Each layer's matches with the factor that each is multiplied by, and the rules behind those factors."""
+        weighed, effects = self._match(tokens, self.rules)
+        for matches, factors in weighed:
+            factors *= self._damping(matches, matches.text, tokens.characters)
         return weighed, effects
 
     def contributions(self, entries: np.ndarray, factors: np.ndarray) -> np.ndarray:
@@ -122,21 +174,42 @@ class Scorer:
             added[flipped, list(poles)] = added[flipped, list(poles[::-1])]
         return added
 
-    def total(self, weighed: list[tuple[Matches, np.ndarray]], size: int) -> Scores:
+    def total(self, weighed: Weighed, size: int, units: Iterable[np.ndarray] | None = None) -> Scores:
+        """Add up the matches of each text, or of each of `size` other `units` that the matches belong to."""
         logits, counted = np.zeros((size, len(self.lexicon.labels))), np.zeros(size, dtype=np.int64)
-        for matches, factors in weighed:
-            text = matches.text
-            counted += np.bincount(text, minlength=size)
+        for (matches, factors), unit in zip(weighed, units or [each.text for each, _ in weighed], strict=True):
+            counted += np.bincount(unit, minlength=size)
             for column, added in enumerate(self.contributions(matches.entry, factors).T):
-                logits[:, column] += np.bincount(text, added, minlength=size)
+                logits[:, column] += np.bincount(unit, added, minlength=size)
         if self.lexicon.bias is not None:
             logits[counted > 0] += self.lexicon.bias
         return Scores(self.lexicon.labels, self.lexicon.poles, logits, counted, self.lexicon.threshold)
 
     def score(self, tokens: Tokens) -> Scores:
-        parts = list(in_pieces(lambda piece: self.total(self.weigh(piece)[0], len(piece)), tokens))
-        logits, matches = np.concatenate([p.logits for p in parts]), np.concatenate([p.matches for p in parts])
-        return Scores(self.lexicon.labels, self.lexicon.poles, logits, matches, self.lexicon.threshold)
+        return _joined(in_pieces(lambda piece: self.total(self.weigh(piece)[0], len(piece)), tokens))
+
+    def score_clauses(self, tokens: Tokens, silent: np.ndarray | None = None) -> Scores:
+        """A row for each of `tokens.clauses`, scored as if it stood alone.
+
+        `silent` marks tokens, such as a topic's own word, that do not vote unless with another content word.
+        """
+
+        def scored(piece: Tokens, mask: np.ndarray | None) -> Scores:
+            clauses, weighed, units = piece.clauses, [], []
+            for matches, factors in self._match(piece, replace(self.rules, contrast=False))[0]:
+                if mask is not None:
+                    voting = ~matches.touch(piece, mask) | matches.touch(
+                        piece, piece.per_token(is_content_word) & ~mask
+                    )
+                    matches, factors = matches.take(voting), factors[voting]
+                units.append(matches.clauses(piece))
+                weighed.append((matches, factors * self._damping(matches, units[-1], clauses.end - clauses.start)))
+            return self.total(weighed, len(clauses), units)
+
+        pieces = list(tokens.pieces(_PIECE))
+        firsts = offsets_of([len(piece.ids) for piece in pieces])
+        masks = [None] * len(pieces) if silent is None else np.split(silent, firsts[1:-1])
+        return _joined(_in_parallel(scored, pieces, masks))
 
     def by_text(self, tokens: Tokens) -> pd.DataFrame:
         """`text`, `entry` and `factor` for each match of words."""

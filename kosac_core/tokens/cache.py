@@ -5,6 +5,7 @@ preview and an interrupted analysis resumes. At the end one file replaces the pa
 """
 
 import hashlib
+import io
 import os
 import shutil
 import zipfile
@@ -26,12 +27,12 @@ from ..corpus import Corpus, as_array, split_rows
 from ..disk import atomic, folder_bytes, home
 from ..messages import N_, KosacError
 from ..progress import Progress, quiet
-from .arrays import Tokens
+from .arrays import PER_TOKEN, Tokens
 from .tokenizer import Tokenizer
 
 PART_CHARS = 150_000
 _PREVIEW_PARTS = 4
-_ARRAYS = ("ids", "starts", "ends", "offsets")
+_ARRAYS = (*PER_TOKEN, "offsets")
 _in_memory: WeakKeyDictionary[Corpus, tuple[Tokenizer, "Examples"]] = WeakKeyDictionary()
 
 
@@ -92,11 +93,11 @@ def tokenize_corpus(
     y, names = pd.factorize(corpus.labels, sort=True)
     y, labels = y.astype(np.int8), tuple(names)
 
-    def glimpse(rows: np.ndarray, tokens: Tokens) -> None:
+    def show_sample(rows: np.ndarray, tokens: Tokens) -> None:
         if preview:
             preview(Examples(tokens, y[rows], labels, corpus.hashes[rows], tokenizer))
 
-    tokens = tokenize_all(corpus.texts, tokenizer, corpus.cache_dir, progress=progress, glimpse=glimpse)
+    tokens = tokenize_all(corpus.texts, tokenizer, corpus.cache_dir, progress=progress, show_sample=show_sample)
     examples = Examples(tokens, y, labels, corpus.hashes, tokenizer)
     _in_memory[corpus] = tokenizer, examples
     return examples
@@ -112,9 +113,9 @@ def tokenize_all(
     cache_dir: Path | None,
     *,
     progress: Progress = quiet,
-    glimpse: Callable[[np.ndarray, Tokens], None] | None = None,
+    show_sample: Callable[[np.ndarray, Tokens], None] | None = None,
 ) -> Tokens:
-    """Tokenise normalised texts through the cache. `glimpse` is called once with some rows and their tokens."""
+    """Tokenise normalised texts through the cache. `show_sample` is called once with some rows and their tokens."""
     array = as_array(texts)
     if not len(array):
         return tokenizer.tokenize([])
@@ -127,8 +128,8 @@ def tokenize_all(
         rows = np.unique(copies, return_index=True)[1][order]
 
         def sampled(part: Tokens) -> None:
-            if glimpse:
-                glimpse(rows[: len(part)], part)
+            if show_sample:
+                show_sample(rows[: len(part)], part)
 
         shuffled = Tokens.join(_parts(array.take(rows), tokenizer, unfinished, progress, sampled))
         tokens = replace(shuffled.take(np.argsort(order)[copies]), texts=array)
@@ -145,7 +146,7 @@ def _parts(
     tokenizer: Tokenizer,
     folder: Path,
     progress: Progress,
-    glimpse: Callable[[Tokens], None],
+    show_sample: Callable[[Tokens], None],
 ) -> Iterator[Tokens]:
     """The tokens in parts, going on from those that an interrupted analysis left in `folder`."""
     cuts = np.flatnonzero(np.diff(np.cumsum(pc.utf8_length(texts).to_numpy()) // PART_CHARS)) + 1
@@ -164,7 +165,7 @@ def _parts(
         if not kept and number < _PREVIEW_PARTS < len(batches) / 2:
             first.append(part)
             if len(first) == _PREVIEW_PARTS:
-                glimpse(Tokens.join(first))
+                show_sample(Tokens.join(first))
         yield part
 
 
@@ -182,10 +183,11 @@ def _write(path: Path, tokens: Tokens) -> bool:
 def _read(path: Path, texts: pa.LargeStringArray) -> Tokens | None:
     """Stored tokens, or None if they are absent or damaged: the archive checks each array's CRC."""
     try:
-        with path.open("rb") as file, np.load(file) as stored:
-            words, arrays = stored["words"].tobytes().decode(), {name: stored[name] for name in _ARRAYS}
-    except (OSError, ValueError, KeyError, EOFError, NotImplementedError, zipfile.BadZipFile):
+        with zipfile.ZipFile(path) as archive:  # `read` checks a member whole before NumPy parses its header
+            arrays = {name: np.load(io.BytesIO(archive.read(f"{name}.npy"))) for name in ("words", *_ARRAYS)}
+    except Exception:  # a damaged directory can raise nearly anything
         return None
+    words = arrays.pop("words").tobytes().decode()
     if len(arrays["offsets"]) != len(texts) + 1:
         return None
     return Tokens(texts, np.array(words.split("\0") if words else [], dtype=object), **arrays)

@@ -17,17 +17,17 @@ def by_word(
 ) -> Iterator[Tokens]:
     """The tokens of each batch. `analyse` is given, for each batch, the words that no earlier one has."""
     numbers: dict[str, int] = {}
-    uses, news = [], []
+    uses, new_words = [], []
     for batch in batches:
         known = len(numbers)
         words = " ".join(batch.to_pylist()).split()
         uses.append(np.array([numbers.setdefault(word, len(numbers)) for word in words], dtype=np.int32))
-        news.append(pa.array(list(islice(reversed(numbers), len(numbers) - known))[::-1], pa.large_string()))
+        new_words.append(pa.array(list(islice(reversed(numbers), len(numbers) - known))[::-1], pa.large_string()))
     del numbers
     analysed = _Words()
-    for batch, used, new in zip(batches, uses, analyse(news), strict=True):
+    for batch, used, new in zip(batches, uses, analyse(new_words), strict=True):
         analysed.add(new)
-        yield analysed.spell(batch, used)
+        yield analysed.assemble(batch, used)
 
 
 def _word_places(texts: list[str]) -> tuple[np.ndarray, np.ndarray]:
@@ -65,11 +65,11 @@ class _Words:
         self.offsets = _appended(self.offsets, self.size + 1, end + words.offsets[1:])
         self.size += len(words)
 
-    def spell(self, texts: pa.LargeStringArray, used: np.ndarray) -> Tokens:
+    def assemble(self, texts: pa.LargeStringArray, used: np.ndarray) -> Tokens:
         places, offsets = _word_places(texts.to_pylist())
         lengths = self.offsets[used + 1] - self.offsets[used]
         ids, starts, ends = self.table.take(ranges(self.offsets[used], lengths), axis=0).T
         ids, present = pd.factorize(ids)
         shift = np.repeat(places, lengths)
         spans = starts + shift, ends + shift
-        return Tokens(texts, self.vocabulary[present], ids.astype(np.int32), *spans, offsets_of(lengths)[offsets])
+        return Tokens.unsplit(texts, self.vocabulary[present], ids, *spans, offsets_of(lengths)[offsets])

@@ -3,14 +3,21 @@
 import re
 import unicodedata
 
+import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
 CHAR_TAG = "/CHAR"
-"""The tag of an entry that is a run of letters, found anywhere in the lower-cased text."""
+"""The tag of an entry that is a character n-gram, found anywhere in the lower-cased text."""
 SPACE = "␣"
 TAG = r"/[A-Z][A-Z0-9_]*(?:-[IR])?"
+NEGATING_PREFIXES = [f"{form}/{tag}" for form in "불비무미노" for tag in ("XPN", "NNG", "NNP", "MM")] + [
+    "부/XPN",
+    "몰/XPN",
+]
+"""Kiwi tags these prefixes in several ways."""
 _BREAK = "\x1f"  # never in a normalised text
+_PREFIXED = re.compile("[불비무미노부몰][가-힣]{2,}/(?:NNG|XR)$")
 FINALS = {
     code: unicodedata.lookup(unicodedata.name(chr(code)).replace("JONGSEONG", "LETTER"))
     for code in range(0x11A8, 0x11C3)
@@ -40,6 +47,16 @@ def fold(token: str) -> str:
         form = _ENDINGS.get(form[:1], form[:1]) + form[1:]
     token = f"{form}/{tag}"
     return _VARIANTS.get(token, token)
+
+
+def has_negating_prefix(vocabulary: np.ndarray) -> np.ndarray:
+    """Whether each token looks like a prefix joined to a stem of two or more syllables."""
+    return np.array([_PREFIXED.match(token) is not None for token in vocabulary], dtype=bool)
+
+
+def has_split_prefixes(entries: pa.Array) -> bool:
+    """Whether these entries were counted with 불친절 cut into 불 and 친절, as KOSAC's were."""
+    return bool(pc.any(pc.match_substring_regex(entries, "(?:^| )[불비무미부]/XPN [^ ]+/(?:NNG|XR)|^불/XPN$")).as_py())
 
 
 def split_entries(entries: pa.Array, language: str) -> pa.ListArray:

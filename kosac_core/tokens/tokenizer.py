@@ -1,11 +1,11 @@
-"""The one analyser: Kiwi for Korean, a word pattern for English."""
+"""The one tokenizer: Kiwi for Korean, a word pattern for English."""
 
 import hashlib
 import os
 import re
 import threading
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
 from functools import lru_cache
 from importlib.metadata import version
 from itertools import chain, islice
@@ -15,14 +15,16 @@ from typing import Any
 import numpy as np
 import pandas as pd
 import pyarrow as pa
+from cachetools import cached
 
 from ..messages import KosacError
 from ..text import normalise
 from .arrays import Tokens
+from .clauses import split_clauses
 from .quick import by_word
-from .spelling import fold
+from .spelling import NEGATING_PREFIXES, fold
 
-_REVISION = 1  # raise it with any change to the tokens, so that no cache is reused
+_REVISION = 2  # raise it with any change to the tokens or clauses, so that no cache is reused
 _ENGLISH = re.compile(
     r"(?<!\w)(?:>?[:;=]['^o-]?[()\[\]dpo/\\|*$@3]+|[()][-']?[:;=]|</?3|\^_*\^|-_+-)(?!\w)"
     r"|[^\W_]+(?:['’][^\W_]+)*"
@@ -31,45 +33,37 @@ _ENGLISH = re.compile(
 )
 _SLANG = ("노잼", "꿀잼")  # Kiwi would cut both to 잼, and they are opposites
 _FORM, _START, _END = attrgetter("tagged_form"), attrgetter("start"), attrgetter("end")
-_loading = threading.Lock()
 _fold = lru_cache(maxsize=200_000)(fold)
 
 
-def _load_kiwi(words: tuple[str, ...]) -> Any:
+@cached({}, condition=threading.Condition())
+def kiwi() -> Any:
+    """The process's one Kiwi."""
     from kiwipiepy import Kiwi
 
     # A spare worker keeps the cores busy while results are collected. Multi-word names would double the loading time
-    # for 0.25% of tokens.
-    kiwi = Kiwi(num_workers=(os.cpu_count() or 1) + 1, load_multi_dict=False)
+    # for 0.25% of tokens, and the default cutoff of 8 would take a fifth longer for 0.3% of them.
+    engine = Kiwi(num_workers=(os.cpu_count() or 1) + 1, load_multi_dict=False)
+    engine.global_config.cutoff_threshold = 5
     for word in _SLANG:
-        kiwi.add_user_word(word, "NNG")
-    for word in words:
-        kiwi.add_user_word(word, "NNP", 5.0)
-    kiwi.tokenize("가")  # Kiwi finishes loading on first use
-    return kiwi
-
-
-_plain_kiwi = lru_cache(maxsize=1)(_load_kiwi)
-_custom_kiwi = lru_cache(maxsize=2)(_load_kiwi)  # each holds about 0.4 GB
-_loading_custom = threading.Lock()
-
-
-def kiwi(words: tuple[str, ...] = ()) -> Any:
-    """The process's shared Kiwi for this user dictionary."""
-    with _loading_custom if words else _loading:
-        return (_custom_kiwi if words else _plain_kiwi)(words)
+        engine.add_user_word(word, "NNG")
+    engine.tokenize("가")  # Kiwi finishes loading on first use
+    return engine
 
 
 @dataclass(frozen=True)
 class Tokenizer:
     """How a lexicon's texts were tokenised, and so how any text must be tokenised to match it.
 
-    `quick` analyses each distinct space-separated word once, out of context. `words` is the user's dictionary.
+    quick           analyse each distinct space-separated word once, out of context
+    words           the user's dictionary: names that stay in one piece
+    split_prefixes  leave 불친절 as 불 and 친절, for the lexicons whose entries have it so
     """
 
     language: str = "ko"
     quick: bool = False
     words: tuple[str, ...] = ()
+    split_prefixes: bool = False
 
     def __post_init__(self) -> None:
         if self.language not in ("ko", "en"):
@@ -89,16 +83,28 @@ class Tokenizer:
     def stream(self, batches: Sequence[pa.LargeStringArray]) -> Iterator[Tokens]:
         """Tokenise batch after batch, keeping Kiwi's threads busy in between."""
         if self.language == "en":
-            return map(_english, batches)
-        return by_word(batches, self._in_context) if self.quick else self._in_context(batches)
+            parts: Iterator[Tokens] = map(_english, batches)
+        else:
+            parts = by_word(batches, self._in_context) if self.quick else self._in_context(batches)
+        return (split_clauses(part, self.language) for part in parts)
 
     def _in_context(self, batches: Sequence[pa.LargeStringArray]) -> Iterator[Tokens]:
-        engine = kiwi(self.words)
+        names = _name_finder(self.words) if self.words else None
         texts = chain.from_iterable(batch.to_pylist() for batch in batches)
-        # A few texts are analysed in this thread, so that they never wait behind another user's corpus.
-        results = map(engine.tokenize, texts) if sum(map(len, batches)) < 40 else iter(engine.tokenize(texts))
+        if sum(map(len, batches)) < 40:  # in this thread, so that a few texts never wait behind another user's corpus
+            results = (kiwi().tokenize(text, pretokenized=names) for text in texts)
+        else:
+            results = iter(kiwi().tokenize(texts, pretokenized=names))
         for batch in batches:
-            yield _korean(batch, islice(results, len(batch)))
+            tokens = _korean(batch, islice(results, len(batch)))
+            yield tokens if self.split_prefixes else _join_prefixes(tokens)
+
+
+def _name_finder(words: Sequence[str]) -> Callable[[str], list[tuple[int, int, str]]]:
+    """Marks the user's names for Kiwi, which then needs no reloading. A short name must begin a word."""
+    longest_first = sorted(words, key=len, reverse=True)
+    pattern = re.compile("|".join(("" if len(word) > 2 else r"(?<!\w)") + re.escape(word) for word in longest_first))
+    return lambda text: [(*found.span(), "NNP") for found in pattern.finditer(text)]
 
 
 def _korean(texts: pa.LargeStringArray, results: Iterable[list[Any]]) -> Tokens:
@@ -113,7 +119,28 @@ def _korean(texts: pa.LargeStringArray, results: Iterable[list[Any]]) -> Tokens:
         lengths.append(len(morphemes))
     raw = Tokens.from_lists(texts, forms, starts, ends, lengths)
     ids, vocabulary = pd.factorize(np.array([_fold(token) for token in raw.vocabulary], dtype=object))
-    return replace(raw, vocabulary=vocabulary, ids=ids.astype(np.int32)[raw.ids])
+    return Tokens.unsplit(texts, vocabulary, ids[raw.ids], raw.starts, raw.ends, raw.offsets)
+
+
+def _join_prefixes(tokens: Tokens) -> Tokens:
+    """Make one token of a negating prefix and its stem: 불친절 is no use of 친절."""
+    vocabulary = pd.Index(tokens.vocabulary, dtype=object)
+    candidates = np.flatnonzero(vocabulary.isin(NEGATING_PREFIXES)[tokens.ids] & tokens.words.fits(2))
+    joined = {}
+    for at in candidates.tolist():
+        prefix, stem = tokens.vocabulary[tokens.ids[at : at + 2]]
+        attached = tokens.ends[at] == tokens.starts[at + 1] and stem.endswith(("/NNG", "/XR"))
+        if at - 1 not in joined and (attached or prefix.endswith("/XPN")):
+            joined[at] = prefix.partition("/")[0] + stem
+    if not joined:
+        return tokens
+    prefixes = np.array(list(joined))
+    new_ids, words = pd.factorize(np.array([*tokens.vocabulary, *joined.values()], dtype=object))
+    ids, starts = tokens.ids.copy(), tokens.starts.copy()
+    ids[prefixes + 1], starts[prefixes + 1] = new_ids[len(vocabulary) :], starts[prefixes]
+    ids, starts, ends = (np.delete(column, prefixes) for column in (ids, starts, tokens.ends))
+    offsets = tokens.offsets - np.searchsorted(prefixes, tokens.offsets)
+    return Tokens.unsplit(tokens.texts, words, ids, starts, ends, offsets)
 
 
 def _english(texts: pa.LargeStringArray) -> Tokens:
