@@ -23,9 +23,7 @@ _INFLECTION = re.compile(r"/(?:E[A-Z]+|J[A-Z]+|VCP|SF|SP|SE)$")
 _EMOTICON = re.compile(r"(?!.*(?:[A-Za-z]{3}|[A-Za-z]/[A-Za-z]|[가-힣]))\S{1,12}")
 _ONE_WORD = re.compile(r"\w*[가-힣]\w*")
 _LIGHT_VERBS = ("하/XSA", "하/XSV")
-_OTHER_NOUNS = frozenset(
-    "이상 고소 부정 수상 유치 상당 무리 비상 고상 무사 무지 기이 인자 시원 과감 조잡 단정 정정 감사 상이 어색 유명 여전".split()
-)
+_OTHER_NOUNS = ("이상", "고소", "부정", "수상", "유치", "상당", "무리", "비상", "고상", "무사", "무지", "인자", "단정")
 """Without 하다 these are other words: 이상하다 is "strange", and 이상 "more than"."""
 
 _OKT_TAGS = "Noun|Verb|Adjective|Adverb|Determiner|Exclamation|Josa|Eomi|PreEomi|Conjunction|Modifier|VerbPrefix|Suffix"

@@ -47,6 +47,12 @@ def kind_of(token: str) -> Kind:
     return next((kind for kind, tags in _TAGS.items() if tag.startswith(tags)), Kind.SYMBOL)
 
 
+def _form(token: str) -> str:
+    """Endings are folded to 어, so 좋아하/VV is folded too, to meet 좋/VA 어/EC 하/VX."""
+    form = token.rpartition("/")[0]
+    return form[:1] + form[1:].replace("아", "어") if kind_of(token) is Kind.PREDICATE else form
+
+
 def _letters(form: str) -> str:
     """Syllables as their consonants and vowels, so that 나 and ㅅ spell 낫."""
     return unicodedata.normalize("NFD", form.lower().translate(_AS_FINALS))
@@ -59,7 +65,7 @@ def _prefix_keys(letters: str) -> list[int]:
 
 def _describe(vocabulary: np.ndarray) -> np.ndarray:
     """Per token: the key of its letters, the factor by which it shifts the key before it, and its kind."""
-    spelled = [_letters(token.rpartition("/")[0]) for token in vocabulary]
+    spelled = [_letters(_form(token)) for token in vocabulary]
     rows = [
         (_prefix_keys(letters)[-1], pow(_BASE, len(letters), _MODULUS), kind_of(token))
         for letters, token in zip(spelled, vocabulary, strict=True)
@@ -82,7 +88,7 @@ def _spellings(entry: list[str]) -> Iterator[tuple[str, Kind, Kind, bool]]:
     """Each way to write the entry: its syllables, the kinds allowed for any token and for the last, and whether a
     space may fall inside. The shorter a word, the likelier that another is spelled alike, and the less is allowed."""
     kinds = [kind_of(token) for token in entry]
-    word = "".join(token.rpartition("/")[0] for token in entry)
+    word = "".join(map(_form, entry))
     if (kinds[0] | kinds[-1]) & (Kind.GRAMMAR | Kind.SYMBOL):
         return
     if len(word) == 1:
