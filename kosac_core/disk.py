@@ -1,5 +1,6 @@
 """Where files live, and the one way they are written."""
 
+import errno
 import os
 import secrets
 import time
@@ -40,22 +41,29 @@ def _remove_stale_partials(folder: Path) -> None:
                 partial.unlink()
 
 
+def _remedy(error: OSError) -> Message:
+    if error.errno in (errno.ENAMETOOLONG, errno.ENOENT, errno.EINVAL):  # Windows reports a bad name as the last two
+        return Message("Its name or path may be too long, or hold a character that is not allowed.")
+    if isinstance(error, PermissionError) and error.filename2:  # only the rename was refused
+        return Message("Close it if it is open in Excel or another program.")
+    if error.errno in (errno.EACCES, errno.EPERM, errno.EROFS, errno.EEXIST, errno.ENOTDIR):
+        return Message("Its folder must be one that you may write in.")
+    return Message("Check that the disk has room.")
+
+
 @contextmanager
 def atomic(path: Path, *, durable: bool = True) -> Iterator[BinaryIO]:
     """Write beside `path` and rename, so that a crash or a full disk leaves the old file or the whole new one."""
     partial = path.with_name(f".{secrets.token_hex(8)}.partial")
-    remedy = Message("Its folder must be one that you may write in.")
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
         _remove_stale_partials(path.parent)
         try:
             with partial.open("wb") as file:
-                remedy = Message("Check that the disk has room.")
                 yield file
                 file.flush()
                 if durable:
                     os.fsync(file.fileno())
-            remedy = Message("Close it if it is open in Excel or another program.")
             retry_if_locked(lambda: partial.replace(path))
         finally:
             with suppress(OSError):
@@ -63,7 +71,7 @@ def atomic(path: Path, *, durable: bool = True) -> Iterator[BinaryIO]:
     except OSError as error:
         cause = error.strerror or str(error)
         raise KosacError(
-            "Could not write {name} ({cause}). {remedy}", name=path.name, cause=cause, remedy=remedy
+            "Could not write {name} ({cause}). {remedy}", name=path.name, cause=cause, remedy=_remedy(error)
         ) from error
 
 

@@ -23,7 +23,7 @@ def held(tmp_path, monkeypatch):
 
     def replace_unless_open(source, target):
         if not handle.closed:
-            raise PermissionError(13, "Access is denied")
+            raise PermissionError(13, "Access is denied", source, None, target)
         return replace(source, target)
 
     if os.name != "nt":
@@ -68,3 +68,9 @@ def test_a_full_disk_is_named_and_the_old_file_kept(tmp_path):
     with pytest.raises(KosacError, match=r"No space left.* disk has room"), atomic(tmp_path / "saved"):
         raise OSError(28, "No space left on device")
     assert [path.read_bytes() for path in tmp_path.iterdir()] == [b"old"]
+
+
+def test_a_name_that_the_system_refuses_is_not_blamed_on_excel(tmp_path):
+    with pytest.raises(KosacError, match="name or path may be too long"):
+        save(tmp_path / ("x" * 300), b"")
+    assert not list(tmp_path.iterdir())
