@@ -1,20 +1,25 @@
 """Labelled texts, and the seeded splits made from them."""
 
+from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
 from hashlib import blake2b
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from .messages import Message
+from .labels import NEG as NEG
+from .labels import NEU as NEU
+from .labels import POS as POS
+from .labels import map_labels
+from .messages import KosacError, Message
 from .text import guess_language, normalise
 
-POS, NEU, NEG = "POS", "NEU", "NEG"
 LEFT_OUT_COLUMNS = ["row", "text", "label", "reason"]
 
 
@@ -61,9 +66,29 @@ class Corpus:
         object.__setattr__(self, "texts", pd.Series(as_array(self.texts), dtype="str"))  # its tokens will share these
 
     @classmethod
-    def from_texts(cls, texts: Iterable[str], labels: Iterable[str], *, language: str | None = None) -> "Corpus":
-        clean = pd.Series([normalise(text) for text in texts], dtype="str")
-        return cls(clean, pd.Series(list(labels), dtype="str"), language or guess_language(clean) or "ko")
+    def from_texts(cls, texts: Iterable[str], labels: Iterable[Any], *, language: str | None = None) -> "Corpus":
+        """Labels are read as a file's are: 1 and 0 are POS and NEG, and middle ratings are left out."""
+        clean = pd.Series(["" if pd.isna(text) else normalise(str(text)) for text in texts], dtype="str")
+        values = pd.Series(["" if pd.isna(label) else str(label) for label in labels], dtype="str")
+        if len(clean) != len(values):
+            raise KosacError(
+                "Each text needs one label. Texts: {texts:,}. Labels: {labels:,}.", texts=len(clean), labels=len(values)
+            )
+        labelling = map_labels(Counter(values.tolist()))
+        if labelling.questions:
+            raise KosacError(
+                "{question} To do so, pass a DataFrame to read_corpus with labels or scale.",
+                question=labelling.questions[0],
+            )
+        names = values.map(labelling.mapping).astype("str")
+        used = names.notna()
+        left_out = pd.DataFrame({"row": clean.index + 1, "text": clean, "label": values})[~used].reset_index(drop=True)
+        return cls(
+            clean[used],
+            names[used].reset_index(drop=True),
+            language or guess_language(clean) or "ko",
+            left_out=left_out.assign(reason=left_out["label"].map(labelling.reason)),
+        )
 
     def __len__(self) -> int:
         return len(self.texts)

@@ -11,24 +11,24 @@ from hypothesis import strategies as st
 
 from kosac_core import limits
 from kosac_core.corpus import Corpus
+from kosac_core.labels import mapping
 from kosac_core.messages import KosacError
 from kosac_core.reading import (
     Table,
     Upload,
-    advice,
     corpora,
     delimited,
+    files,
     guess_layout,
     make_corpus,
-    parquet,
     read_corpus,
     read_table,
     read_tables,
     records,
-    stream,
     stream_corpus,
 )
 from kosac_core.text import normalise
+from kosac_ui.services.advice import advice
 
 SUBJECTS = ["배송이", "품질이", "색이", "향이", "포장이", "가격이", "맛이", "크기가"]
 VERDICTS = ["좋아요", "별로예요", "마음에 듭니다", "최악임", "그저 그렇네요", "굿", "아쉽다 ㅠㅠ", "최고!"]
@@ -212,11 +212,11 @@ def test_every_unused_row_has_a_reason(monkeypatch):
     assert corpus.texts.tolist()[:4] == ["좋다 OK", "None", "123", "NA"]
     assert dict(zip(corpus.left_out["row"], corpus.left_out["reason"], strict=True)) == {
         2: corpora.NO_TEXT,
-        3: corpora.MIDDLE,
-        4: corpora.NO_LABEL,
-        5: corpora.HEADER,
+        3: mapping.MIDDLE,
+        4: mapping.NO_LABEL,
+        5: mapping.HEADER,
         6: corpora.TOO_LONG,
-        10: corpora.UNUSED,
+        10: mapping.UNUSED,
     }
 
 
@@ -287,9 +287,9 @@ def test_streamed_pieces_equal_the_whole(tmp_path, monkeypatch, name):
     }.get(name, data)
     (tmp_path / name).write_bytes(data)
     whole = read_corpus(tmp_path / name)
-    for module in delimited, records, parquet:
+    for module in delimited, records, files:
         monkeypatch.setattr(module, "PIECE_ROWS", 40)
-    monkeypatch.setattr(stream, "SAMPLE_BYTES", 1001)
+    monkeypatch.setattr(files, "SAMPLE_BYTES", 1001)
     monkeypatch.setattr(limits, "ROWS", 100)
     monkeypatch.setattr(limits, "FILE_BYTES", 100)
     pieces = list(stream_corpus(tmp_path / name))

@@ -10,8 +10,8 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from .. import limits
+from ..limits import check_unpacked
 from ..messages import KosacError
-from ..reading.source import check_unpacked
 
 FORMAT_VERSION = 2
 _KEY = b"kosac"

@@ -6,8 +6,8 @@ from collections import Counter
 from collections.abc import Callable
 
 from .. import limits
+from ..labels.values import clean, is_flag, is_heading, is_label_word, is_missing, number_of, polarity_of
 from ..text import normalise
-from .labels import clean, is_flag, is_heading, is_label_word, is_missing, number_of, polarity_of
 from .names import is_known, role_of
 
 SURE = 3.0
@@ -25,7 +25,7 @@ _REPLY = re.compile(
     r"(?i)고객님|(리뷰|후기|의견|이용|구매|주문|방문).{0,12}감사|죄송합니다|노력하겠|보답하|드리겠습니다"
     r"|thanks?( you)? for|we(?:'re| are) (?:so )?(?:sorry|glad)|we apologi|we appreciate|dear (?:customer|guest)"
 )
-_TEXT_PRIOR = {"text": 3.0, "entry": 1.0, None: 0.0, "title": -1.5, "reply": -3.0}
+_TEXT_PRIOR = {"text": 3.0, "answer": 2.0, "entry": 1.0, None: 0.0, "title": -1.5}
 
 
 def _share(cells: list[str], test: Callable[[str], object]) -> float:
@@ -34,6 +34,12 @@ def _share(cells: list[str], test: Callable[[str], object]) -> float:
 
 def text_score(name: str, sample: list[str]) -> float:
     """Above PROSE for reviews under any name. Names and replies score less, and numbers and codes below WORDS."""
+    role = role_of(name)
+    return prose_score(sample) + _TEXT_PRIOR.get(role, -3.0) + 0.75 * (role == "text" and is_known(name))
+
+
+def prose_score(sample: list[str]) -> float:
+    """How much the cells read as what many different people wrote."""
     cells = [normalise(cell[:300]).strip() for cell in sample if cell.strip()]
     if not cells:
         return -math.inf
@@ -43,8 +49,7 @@ def text_score(name: str, sample: list[str]) -> float:
     bulk = length + 2 * variety + 0.5 * _share(cells, lambda cell: " " in cell)
     boilerplate = 1.5 * length * (1 - variety) + 2 * _share(cells, _PRODUCT.search) + 4 * _share(cells, _REPLY.search)
     content = 3 * spoken + (0.4 + 0.6 * spoken) * bulk - boilerplate
-    prior = _TEXT_PRIOR.get(role_of(name), -3.0) + 0.75 * (role_of(name) == "text" and is_known(name))
-    return content + prior - 8 * machine - 1.5 * (1 - len(cells) / len(sample))
+    return content - 8 * machine - 1.5 * (1 - len(cells) / len(sample))
 
 
 def label_score(name: str, counts: Counter[str], *, alone: bool, named: bool) -> float:
@@ -61,8 +66,8 @@ def label_score(name: str, counts: Counter[str], *, alone: bool, named: bool) ->
     def mostly(test: Callable[[str], object]) -> bool:
         return sum(count for raw, count in values.items() if test(raw)) >= 0.8 * total
 
-    language_key = mostly(lambda raw: polarity_of(raw, loose=True) and not is_flag(raw))
-    if role in ("count", "other", "reply") and not language_key:
+    opinions = mostly(lambda raw: polarity_of(raw, loose=True) and not is_flag(raw))
+    if role in ("count", "other", "reply", "question") and not opinions:
         return 0
     if re.search("(?i)emotion|감정", name) and role == "class":
         role = "label"
@@ -95,7 +100,7 @@ def _number_score(values: dict[str, int], role: str | None, plain: bool) -> floa
     for raw, count in values.items():
         if number := number_of(raw):
             tally[number.value] += count
-            marked |= number.marked and not raw.rstrip().endswith(("개", "%"))
+            marked |= number.marked and (bool(number.top) or not raw.rstrip().endswith(("개", "%")))
     total, low, high = tally.total(), min(tally), max(tally)
     if sum(count for value, count in tally.items() if abs(value) <= 100) < 0.9 * total:
         return 0
@@ -114,5 +119,5 @@ def _number_score(values: dict[str, int], role: str | None, plain: bool) -> floa
     if plain:
         return 3.75 if familiar else 3.0
     # Counts and quantities thin out towards their top. Ratings do not.
-    starry = familiar and high > 1 and sum(tally[value] for value in tally if value > 0.6 * high) >= total / 4
-    return 3.0 if starry and total >= 10 else 2.0 if familiar or role == "class" else 1.0
+    like_stars = familiar and high > 1 and sum(tally[value] for value in tally if value > 0.6 * high) >= total / 4
+    return 3.0 if like_stars and total >= 10 else 2.0 if familiar or role == "class" else 1.0

@@ -1,147 +1,218 @@
-"""CSV, TSV and one text to a line."""
+"""CSV, TSV and one text to a line. Python's csv module parses, and the rows that it cannot are repaired here."""
 
+import csv
 import re
 from collections import Counter
-from collections.abc import Iterator
-from dataclasses import replace
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field, replace
 from itertools import chain, islice
-from pathlib import PurePath
 
+import numpy as np
+import pyarrow as pa
+
+from .. import limits
 from ..messages import Message
-from .headers import HEAD_ROWS, TITLE_ROWS, column_tests, find_header, is_named
+from ..text import unique_names
+from .headers import HEAD_ROWS, TITLE_ROWS, Test, column_tests, find_header, is_named
 from .names import is_known
-from .quoting import Dialect
-from .table import PIECE_ROWS, Row, Table, check_size, column_names, filled, skipped_notes, to_frame
+from .table import PIECE_ROWS, Row, Table, filled, skipped_notes
 
 NO_SEPARATOR = "\ud800"  # No decoded text holds a lone surrogate.
 PIECE_CHARS = 8_000_000
 _FENCE = re.compile(r"```\w*\s*")
+_COMMENT = re.compile(r"[#;]([ #;].*|[^\t,;]*)\s*")
+_SEPARATOR_LINE = re.compile(r'"?sep=([^\w "])"?[,;]*\s*')
 _THOUSANDS = re.compile(r"(?<=\d),\d{3}(?=[^\d\s]|\s+\S)")
+_ENDS_IN_AMOUNT = re.compile(r"\d,\d{3}\r?\n")
+
+csv.field_size_limit(max(csv.field_size_limit(), 20 * limits.TEXT_CHARS))
 
 
-def _head(dialect: Dialect, lines: list[str]) -> list[Row]:
-    return list(islice(filter(filled, replace(dialect, tally=Counter()).rows(lines)), HEAD_ROWS))
+@dataclass
+class _Dialect:
+    """`width` is 0 while unknown. `tests` tell whether a line is a row in its own right."""
+
+    separator: str
+    width: int = 0
+    tests: dict[int, Test] = field(default_factory=dict)
+    quoted: bool = True
+    tally: Counter[str] = field(default_factory=Counter)
+
+    def rows(self, source: Iterable[str]) -> Iterator[Row]:
+        """Each row's cells. A quotation mark that never closes, or would swallow other rows, is taken as text."""
+        lines, record, retry = iter(source), list[str](), list[str]()
+        spaced_quote = self.separator + ' "'
+
+        def remembered() -> Iterator[str]:
+            while line := retry.pop() if retry else next(lines, ""):
+                record.append(line)
+                yield line
+
+        while True:
+            quoting = csv.QUOTE_MINIMAL if self.quoted else csv.QUOTE_NONE
+            try:
+                for row in csv.reader(remembered(), delimiter=self.separator, quoting=quoting, strict=True):
+                    if len(record) > 1:
+                        if self._swallows(record):
+                            break
+                        self.tally["joined"] += 1
+                    yield self._split(record[0]) if len(record) == 1 and spaced_quote in record[0] else row
+                    record.clear()
+            except csv.Error:
+                pass
+            if not record:
+                return
+            self.tally["stray"] += len(record) > 1 or record[0].count('"') % 2 and self.quoted
+            retry += [record.pop()] if len(record) > 1 else []
+            yield from map(self._split, record)
+            record.clear()
+
+    def _split(self, line: str) -> Row:
+        """One line's cells, obeying only the quotation marks that enclose a whole cell."""
+        line, end = line.rstrip("\r\n"), re.escape(self.separator)
+        if not self.quoted:
+            return line.split(self.separator)
+        cells = re.findall(rf' *+"((?:[^"]++|"")*+)" *+{end}|([^{end}]*+){end}', line + self.separator)
+        return [plain or quoted.replace('""', '"') for quoted, plain in cells]
+
+    def _fits(self, row: Row) -> bool:
+        return len(row) == self.width and all(test(row[column].strip()) for column, test in self.tests.items())
+
+    def _swallows(self, record: list[str]) -> bool:
+        """Whether the lines inside a pair of quotation marks are rows of their own."""
+        if self.width < 2 or not (self.tests or self.separator == "\t"):
+            return False
+        if self.separator == "," and _ENDS_IN_AMOUNT.search(record[0]):
+            return False
+        own = [self._fits(self._split(line)) for line in record if line.strip()]
+        return all(own) or (own[0] and own[-1] and sum(own) > len(own) / 2) or sum(own) >= max(4, 0.8 * len(own))
+
+    def repair(self, row: Row, text_columns: list[int]) -> Row:
+        """Pad a short row. In a long one, put the extra separators back into the text that they came from."""
+        while len(row) > self.width and not row[-1].strip():
+            row.pop()
+        if len(row) <= self.width:
+            self.tally["short"] += len(row) < self.width
+            return row + [""] * (self.width - len(row))
+        self.tally["long"] += self.separator != " "
+        span = len(row) - self.width + 1
+        options = [[*row[:at], self.separator.join(row[at : at + span]), *row[at + span :]] for at in text_columns]
+        return next(filter(self._fits, options), options[0])
+
+    def head(self, lines: list[str]) -> list[Row]:
+        return list(islice(filter(filled, replace(self, tally=Counter()).rows(lines)), HEAD_ROWS))
+
+    def notes(self) -> list[Message]:
+        stray, short, long = (self.tally[kind] for kind in ("stray", "short", "long"))
+        joined = self.tally["joined"] if self.width == 1 else 0
+        notes = [
+            Message("Rows with an unclosed quotation mark, kept as part of the text: {count:,}.", count=stray),
+            Message("Rows with too few cells, filled up with empty ones: {count:,}.", count=short),
+            Message("Rows with too many cells, whose extra cells were joined to the text: {count:,}.", count=long),
+            Message("Texts in quotation marks that run over several lines: {count:,}.", count=joined),
+        ]
+        return [note for note in notes if note.values["count"]]
 
 
-def _try(separator: str, lines: list[str], name: str) -> tuple[float, Dialect]:
-    """How well this separator explains the lines (0 for not at all), and the dialect it implies."""
-    rows = _head(Dialect(separator), lines)
-    check_size(name, 0, min(map(len, rows), default=0) if separator in ",\t" else 0)
-    start = next((number for number, row in enumerate(rows[:TITLE_ROWS]) if len(row) > 1), len(rows))
-    split = [row for row in rows[start:] if len(row) > 1]
-    if not split:
-        return 0, Dialect(separator)
-    named = next((row for row in split[:TITLE_ROWS] if len(filled(row)) > 1 and is_named(row)), None)
-    if named and not (named is rows[0] and all(map(is_known, named))):
-        below = rows[rows.index(named) + 1 :]
-        named = (
-            named
-            if sum(len(row) >= len(named) for row in below) >= 0.6 * len(below) and (below or start == 0)
-            else None
-        )
-    widths = Counter(len(row) for row in split if row is not named)
-    width = max(widths, key=lambda width: (widths[width], -width)) if widths else len(split[0])
-    if named and not (width == len(named) + 1 and _numbered([row for row in split if row is not named])):
-        width = len(named)
-    sample = [row for row in split if len(row) == width and row != named]
-    tests = column_tests(sample if named else sample[1:] or sample)
-    share = len(split) / (len(rows) - start)
-    regular = widths[width] / len(split)
-    if not named:
-        prose = any(cell.startswith(" ") for row in split for cell in row[1:]) or regular < 0.9 or start > 0
-        loose = not tests and (prose or name.lower().endswith(".txt"))
-        thousands = separator == "," and not any("," in _THOUSANDS.sub("", line) for line in lines)
-        if share < 0.6 or len(split) <= min(start, 2) or thousands or (loose and separator != "\t"):
-            return 0, Dialect(separator)
-    score = share + regular + bool(tests) + 2 * bool(named) + (separator == "\t") + 0.1 * (start == 0)
-    dense = {at: test for at, test in tests.items() if len(filled(row[at] for row in sample)) >= 0.9 * len(sample)}
-    return score, Dialect(separator, width, dense or tests)
-
-
-def _numbered(rows: list[Row]) -> bool:
+def _has_row_names(rows: list[Row]) -> bool:
     """Whether the rows begin with rising row numbers, which R writes without a column name."""
     numbers = [int(row[0]) for row in rows if row[0].isdecimal() and len(row[0]) < 10 and row[-1]]
     return len(numbers) == len(rows) > 2 and numbers == sorted(set(numbers))
 
 
-def _sniff(lines: list[str], name: str, separators: str, from_excel: bool) -> Dialect:
-    score, dialect = max((_try(separator, lines, name) for separator in separators), key=lambda tried: tried[0])
+def _header_of(rows: list[Row]) -> Row | None:
+    """The first row of column names that the rows below it are wide enough for."""
+    named = next((row for row in rows[:TITLE_ROWS] if len(filled(row)) > 1 and is_named(row)), None)
+    if named is None or named is rows[0] and all(map(is_known, named)):
+        return named
+    below = rows[rows.index(named) + 1 :]
+    wide_enough = sum(len(row) >= len(named) for row in below) >= 0.6 * len(below)
+    return named if wide_enough and (below or len(rows[0]) > 1) else None
+
+
+def _rate_separator(separator: str, lines: list[str], name: str) -> tuple[float, _Dialect]:
+    """How well this separator explains the lines (0 for not at all), and the dialect it implies.
+
+    A library's sniffer splits a file of plain sentences at their commas, and takes a title for the header.
+    """
+    rows = _Dialect(separator).head(lines)
+    limits.check_size(name, 0, min(map(len, rows), default=0) if separator in ",\t" else 0)
+    start = next((number for number, row in enumerate(rows[:TITLE_ROWS]) if len(row) > 1), len(rows))
+    split = [row for row in rows[start:] if len(row) > 1]
+    if not split:
+        return 0, _Dialect(separator)
+    named = _header_of(rows)
+    body = [row for row in split if row is not named]
+    widths = Counter(map(len, body))
+    width = max(widths, key=lambda width: (widths[width], -width), default=len(split[0]))
+    if named and not (width == len(named) + 1 and _has_row_names(body)):
+        width = len(named)
+    sample = [row for row in body if len(row) == width and row != named]
+    tests = column_tests(sample if named else sample[1:] or sample)
+    share, regular = len(split) / (len(rows) - start), widths[width] / len(split)
+    if not named:
+        prose = any(cell.startswith(" ") for row in split for cell in row[1:]) or regular < 0.9 or start > 0
+        sentences = not tests and separator != "\t" and (prose or name.lower().endswith(".txt"))
+        thousands = separator == "," and not any("," in _THOUSANDS.sub("", line) for line in lines)
+        if share < 0.6 or len(split) <= min(start, 2) or thousands or sentences:
+            return 0, _Dialect(separator)
+    score = share + regular + bool(tests) + 2 * bool(named) + (separator == "\t") + 0.1 * (start == 0)
+    dense = {at: test for at, test in tests.items() if len(filled(row[at] for row in sample)) >= 0.9 * len(sample)}
+    return score, _Dialect(separator, width, dense or tests)
+
+
+def _guess_dialect(lines: list[str], name: str, separators: str, quoted_lines: bool) -> _Dialect:
     if all(re.match(r"__label__[^\s,;|]+ ", line) for line in filled(lines)):
-        return Dialect(" ", 2, multiline=False)
-    if score:
-        return dialect
-    return Dialect(NO_SEPARATOR, 1, multiline=from_excel or name == "pasted.txt" or not name.lower().endswith(".txt"))
+        return _Dialect(" ", 2, quoted=False)
+    score, dialect = max((_rate_separator(each, lines, name) for each in separators), key=lambda rated: rated[0])
+    return dialect if score else _Dialect(NO_SEPARATOR, 1, quoted=quoted_lines)
 
 
-def _mend(row: Row, dialect: Dialect, longest: list[int]) -> Row:
-    """Pad a short row. In a long one, put the extra separators back into the text that they came from."""
-    width = dialect.width
-    if len(row) < width:
-        dialect.tally["short"] += 1
-        return row + [""] * (width - len(row))
-    while len(row) > width and not row[-1].strip():
-        row.pop()
-    if len(row) == width:
-        return row
-    dialect.tally["long"] += dialect.separator != " "
-    span = len(row) - width + 1
-    options = [[*row[:at], dialect.separator.join(row[at : at + span]), *row[at + span :]] for at in longest]
-    return next(filter(dialect.fits, options), options[0])
+def read_delimited(
+    lines: Iterator[str], name: str, header: bool | None, *, quoted_lines: bool, comments: bool
+) -> Iterator[Table]:
+    """The table in pieces, at least one.
 
-
-def _notes(dialect: Dialect, titles: int) -> list[Message]:
-    tally = dialect.tally
-    joined = tally["joined"] if dialect.width == 1 else 0
-    notes = [
-        Message("Rows with an unclosed quotation mark, kept as part of the text: {count:,}.", count=tally["stray"]),
-        Message("Rows with too few cells, filled up with empty ones: {count:,}.", count=tally["short"]),
-        Message("Rows with too many cells, whose extra cells were joined to the text: {count:,}.", count=tally["long"]),
-        Message("Texts in quotation marks that run over several lines: {count:,}.", count=joined),
-    ]
-    return skipped_notes(titles, tally["blank"]) + [note for note in notes if note.values["count"]]
-
-
-def read_delimited(lines: Iterator[str], name: str, header: bool | None, *, from_excel: bool) -> Iterator[Table]:
-    """The table in pieces, at least one. The last piece's notes cover them all."""
+    `quoted_lines` says that a file of one column is quoted as CSV is, and `comments` that `#` or `;` lines may open it.
+    """
     first: list[str] = []
     room = 500_000
     while room > 0 and len(first) < 3 * HEAD_ROWS and (line := next(lines, "")):
-        room -= len(line)
-        first += [line] if first or line.strip() and not _FENCE.fullmatch(line) else []
-    hint = re.fullmatch(r'"?sep=([^\w\s"])"?[,;]*\s*|"?sep=(\t)"?\s*', first[0]) if first else None
-    first = first[bool(hint) :]
-    dialect = _sniff(first, name, hint[1] or hint[2] if hint else "\t,;|", from_excel)
-    width = dialect.width
-    check_size(name, 0, width)
+        if first or line.strip() and not _FENCE.fullmatch(line) and not (comments and _COMMENT.fullmatch(line)):
+            first.append(line)
+            room -= len(line)
+    stated = _SEPARATOR_LINE.fullmatch(first[0]) if first else None
+    first = first[1:] if stated else first
+    dialect = _guess_dialect(first, name, stated[1] if stated else "\t,;|", quoted_lines)
+    width, head, fasttext = dialect.width, dialect.head(first), dialect.separator == " "
+    limits.check_size(name, 0, width)
 
-    head = _head(dialect, first)
-    titles, has_header = find_header(head, False if dialect.separator == " " else header)
-    named = head[titles] if has_header else None
-    body = head[titles + has_header :]
-    if named and len(named) == width - 1 and _numbered(body):
-        named = ["", *named]
-    names = column_names(named, width)
+    titles, has_header = find_header(head, False if fasttext else header)
+    written, body = head[titles] if has_header else [], head[titles + has_header :]
+    if len(written) == width - 1 and _has_row_names(body):
+        written = ["", *written]
+    written = [*written, *[""] * width][:width]
+    names = unique_names(written)
+    headings = dict(zip(names, written, strict=True)) if has_header else {}
     lengths = [sum(len(row[column]) for row in body if len(row) == width) for column in range(width)]
-    longest = sorted(range(width), key=lambda column: (column in dialect.tests, -lengths[column]))[:3]
-    if dialect.separator == " ":
-        longest = [1]
+    text_columns = [1] if fasttext else sorted(range(width), key=lambda at: (at in dialect.tests, -lengths[at]))[:3]
 
     def piece(rows: list[Row]) -> Table:
-        return Table(to_frame(rows, names), PurePath(name).stem, has_header, notes=_notes(dialect, titles))
+        cells = pa.array(rows, pa.list_(pa.large_string(), width)).flatten()
+        frame = pa.table([cells.take(np.arange(at, len(cells), width)) for at in range(width)], names).to_pandas()
+        notes = skipped_notes(titles, dialect.tally["blank"]) + dialect.notes()
+        return Table(frame, has_header=has_header, notes=notes, headings=headings)
 
     records = dialect.rows(chain(first, lines))
-    for _ in islice(filter(filled, records), titles + has_header):
-        pass
+    list(islice(filter(filled, records), titles + has_header))
     rows: list[Row] = []
     room = PIECE_CHARS
     for row in records:
-        if not row[0].strip() and not filled(row):
+        if not (row and row[0].strip() or filled(row)):
             dialect.tally["blank"] += 1
             continue
-        if len(row) != width:
-            row = _mend(row, dialect, longest)
-        rows.append(row)
-        room -= len(row[longest[0]]) + 10 * width
+        rows.append(row if len(row) == width else dialect.repair(row, text_columns))
+        room -= len(rows[-1][text_columns[0]]) + 10 * width
         if len(rows) >= PIECE_ROWS or room < 0:
             yield piece(rows)
             rows, room = [], PIECE_CHARS

@@ -1,113 +1,107 @@
 """Workbooks: .xlsx, .xls, .xlsb and .ods."""
 
-import datetime
-import io
 import re
 import zipfile
 import zlib
-from pathlib import PurePath
-from typing import Any
+from contextlib import suppress
+from dataclasses import replace
+from typing import Any, BinaryIO
 
-import pandas as pd
+import python_calamine as calamine
 
+from .. import limits
+from ..formats.sheets import cell_text
 from ..messages import KosacError, Message
-from .headers import HEAD_ROWS, find_header, is_named
+from .headers import HEAD_ROWS, grid_table, is_named
 from .names import match_name
-from .source import Upload, check_unpacked
-from .table import Table, check_size, column_names, filled, skipped_notes, to_frame
+from .table import Table, filled
 
-SHEET_CELLS = 40_000_000
 _CELL = re.compile(rb' r="([A-Z]{1,3})(\d{1,9})"[^>/]*>')
 
 
-def _check_archive(upload: Upload) -> None:
+def _check_archive(file: BinaryIO, name: str) -> None:
     """Calamine fills in the whole rectangle up to a sheet's farthest cell, so measure that first."""
-    with zipfile.ZipFile(io.BytesIO(upload.data)) as archive:
-        check_unpacked(upload.name, sum(member.file_size for member in archive.infolist()))
-        for member in archive.namelist():
-            if not re.search(r"worksheets/[^/]+\.xml$", member):
-                continue
-            rows, columns, tail = 0, 0, b""
-            with archive.open(member) as file:
-                while block := file.read(1 << 22):
+    with zipfile.ZipFile(file) as archive:
+        limits.check_unpacked(name, sum(member.file_size for member in archive.infolist()))
+        for member in filter(re.compile(r"worksheets/[^/]+\.xml$").search, archive.namelist()):
+            rows, columns, tail = 0, {b"A"}, b""
+            with archive.open(member) as sheet:
+                while block := sheet.read(1 << 22):
                     if found := _CELL.findall(tail + block):
                         rows = max(rows, int(found[-1][1]))
-                        columns = max(columns, *map(_column_number, {letters for letters, _ in found}))
+                        columns |= {letters for letters, _ in found}
                     tail = block[-200:]
-            check_size(upload.name, rows, columns, SHEET_CELLS)
+            width = max(sum((letter - 64) * 26**n for n, letter in enumerate(each[::-1])) for each in columns)
+            limits.check_size(name, rows, width, limits.SHEET_CELLS)
 
 
-def _column_number(letters: bytes) -> int:
-    return sum((letter - 64) * 26**place for place, letter in enumerate(reversed(letters)))
-
-
-def _value(cell: Any) -> Any:
-    if isinstance(cell, float) and cell.is_integer() and abs(cell) < 1e18:
-        return int(cell)
-    return None if cell == "" else cell
-
-
-def _text(cell: Any) -> str:
-    if isinstance(cell, str):
-        return cell
-    if isinstance(cell, bool):
-        return str(cell).upper()
-    return cell.isoformat(" ") if isinstance(cell, datetime.datetime) else str(_value(cell))
-
-
-def _promise(sheet: Any) -> tuple[bool, float]:
-    """Whether a sheet looks like a table of texts, and roughly how much text it holds."""
+def _amount_of_text(sheet: Any) -> float:
+    """Roughly how much text a sheet holds. It counts for more under a header."""
     rows = sheet.to_python(nrows=HEAD_ROWS) if sheet.start else []
-    words = sum(len(cell) for cell in {cell for row in rows for cell in row if isinstance(cell, str)})
-    named = any(len(filled(row)) > 1 and is_named(row) for row in ([*map(_text, row)] for row in rows[:10]))
-    return bool(words), words * (3 if named else 1) * sheet.height / max(1, len(rows))
+    characters = sum(len(cell) for cell in {cell for row in rows for cell in row if isinstance(cell, str)})
+    named = any(len(filled(row)) > 1 and is_named(row) for row in ([*map(cell_text, row)] for row in rows[:10]))
+    return characters * (3 if named else 1) * sheet.height / max(1, len(rows))
 
 
-def _choose(book: Any, sheets: list[str], wanted: str | None, name: str) -> str:
-    if wanted is None:
-        hidden = {sheet.name for sheet in book.sheets_metadata if not str(sheet.visible).endswith(".Visible")}
-        shown = [sheet for sheet in sheets if sheet not in hidden] or sheets
-        return (
-            shown[0]
-            if len(shown) == 1
-            else max(shown, key=lambda sheet: _promise(book.get_sheet_by_name(sheet, load_merged_cells=False)))
+def _grid(sheet: Any) -> list[list[Any]]:
+    """The sheet's values. Cells that are merged downwards give their value to each row."""
+    if not sheet.start:
+        return []
+    grid = [
+        [int(cell) if isinstance(cell, float) and cell.is_integer() and abs(cell) < 1e18 else cell for cell in row]
+        for row in sheet.to_python(empty_as_none=True)
+    ]
+    top, left = sheet.start
+    with suppress(calamine.MergedCellsNotSupported):
+        for (first, column), (last, _) in sheet.merged_cell_ranges:
+            if top <= first < top + len(grid) and left <= column < left + sheet.width:
+                for row in grid[first - top + 1 : last - top + 1]:
+                    if any(cell is not None for cell in row):
+                        row[column - left] = grid[first - top][column - left]
+    return grid
+
+
+def _load(file: BinaryIO, name: str, wanted: str | None) -> tuple[list[str], str, list[list[Any]]]:
+    if file.read(2) == b"PK":
+        _check_archive(file, name)
+    file.seek(0)
+    book = calamine.CalamineWorkbook.from_filelike(file)
+    found = [sheet for sheet in book.sheets_metadata if sheet.typ == calamine.SheetTypeEnum.WorkSheet]
+    sheets = [sheet.name for sheet in found]
+    shown = [sheet.name for sheet in found if sheet.visible == calamine.SheetVisibleEnum.Visible] or sheets
+    if wanted is not None:
+        chosen = match_name(wanted, sheets)
+    elif len(shown) == 1:
+        chosen = shown[0]
+    else:
+        chosen = max(shown, key=lambda sheet: _amount_of_text(book.get_sheet_by_name(sheet, load_merged_cells=False)))
+    if chosen is None:
+        raise KosacError(
+            "{name} has no sheet {sheet}. Its sheets are: {sheets}.", name=name, sheet=wanted, sheets=", ".join(sheets)
         )
-    if found := match_name(wanted, sheets):
-        return found
-    raise KosacError(
-        "{name} has no sheet {sheet}. Its sheets are: {sheets}.", name=name, sheet=wanted, sheets=", ".join(sheets)
-    )
+    sheet = book.get_sheet_by_name(chosen, load_merged_cells=True)
+    limits.check_size(name, sheet.height - 1, sheet.width)
+    return sheets, chosen, _grid(sheet)
 
 
-def _load(upload: Upload, wanted: str | None) -> tuple[list[str], str, list[list[Any]]]:
-    from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum
-
+def read_excel(file: BinaryIO, name: str, wanted: str | None, header: bool | None) -> Table:
     try:
-        if upload.data.startswith(b"PK"):
-            _check_archive(upload)
-        book = CalamineWorkbook.from_filelike(io.BytesIO(upload.data))
-        sheets = [sheet.name for sheet in book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
-        name = _choose(book, sheets, wanted, upload.name)
-        sheet = book.get_sheet_by_name(name, load_merged_cells=False)
-        check_size(upload.name, sheet.height - 1, sheet.width)
-        return sheets, name, sheet.to_python() if sheet.start else []
-    except (CalamineError, zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError, ValueError):
+        sheets, sheet, grid = _load(file, name, wanted)
+    except (calamine.CalamineError, zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError, ValueError):
         raise KosacError(
             "{name} is not a workbook that can be read: it may be damaged, locked with a password, a ZIP archive or "
             "another kind of document. Open it in Excel and save it as .xlsx without a password.",
-            name=upload.name,
+            name=name,
         ) from None
-
-
-def read_excel(upload: Upload, wanted: str | None, header: bool | None) -> Table:
-    sheets, sheet, grid = _load(upload, wanted)
-    cells = [row for row in grid if any(not isinstance(cell, str) or cell.strip() for cell in row)]
-    rows = [[*map(_text, row)] for row in cells]
-    titles, named = find_header(rows[:HEAD_ROWS], header)
-    names = column_names(rows[titles] if named else None, len(rows[0]) if rows else 1)
-    typed = pd.DataFrame([[*map(_value, row)] for row in cells[titles + named :]], columns=names, dtype=object)
-    notes = skipped_notes(titles, len(grid) - len(cells))
-    if others := [other for other in sheets if other != sheet]:
-        notes.append(Message("Read the sheet {sheet}. Not read: {others}.", sheet=sheet, others=", ".join(others)))
-    frame = to_frame(rows[titles + named :], names)
-    return Table(frame, PurePath(upload.name).stem, named, sheets, sheet, notes, typed.convert_dtypes())
+    except BaseException as error:  # a panic in Rust is no Exception, and its class cannot be imported
+        if type(error).__name__ not in ("PanicException", "OverflowError"):
+            raise
+        raise KosacError(
+            "{name} has a cell that cannot be read, most likely a huge number formatted as a date or time, which "
+            "Excel shows as ####. Set that column's format to General, or save the sheet as CSV.",
+            name=name,
+        ) from None
+    table = grid_table(grid, header)
+    others = ", ".join(other for other in sheets if other != sheet)
+    note = Message("Read the sheet {sheet}. Not read: {others}.", sheet=sheet, others=others)
+    return replace(table, sheets=sheets, sheet=sheet, notes=[*table.notes, note] if others else table.notes)

@@ -3,18 +3,22 @@
 import re
 from collections import Counter
 from collections.abc import Callable, Sequence
+from dataclasses import replace
+from typing import Any
+
+import pandas as pd
 
 from .. import limits
-from .labels import is_flag, is_label_word, is_missing
-from .names import is_known, role_of
-from .table import Row, filled
+from ..labels.values import NEG, POS, is_flag, is_label_word, is_missing, polarity_of
+from .names import is_known, is_question, is_request, role_of
+from .table import Row, Table, filled, skipped_notes, typed_table, value_text
 
 Test = Callable[[str], object]
 
 HEAD_ROWS = 300
 TITLE_ROWS = 20
 
-_is_numeric = re.compile(r"[-+]?\.?\d[\d.,:/\-+TZeE ]*+").fullmatch
+_is_numeric = re.compile(r"[-+]?\.?\d[\d.,:/\-+TZeE ]*+|\d[\d./\- ]+(오[전후] )?\d+:\d\d.{0,16}").fullmatch
 _SPOKEN = re.compile(r"(요|니다|[았었했좋없있]다|[!~ㄱ-ㅣ]|\.\.)\W*$")
 _TEXT_NAME = re.compile(
     r"(?i)(\w+_)?(review|comment|text|content)s?([_ ]?(text|content|body)s?)?"
@@ -43,7 +47,8 @@ def _is_code(cell: str) -> bool:
 
 
 def _is_name(cell: str) -> bool:
-    return len(cell) <= 40 and cell.count(" ") <= 3 and not _SPOKEN.search(cell) and not is_label_word(cell)
+    short = len(cell) <= 40 and cell.partition("(")[0].count(" ") <= 3
+    return short and not _SPOKEN.search(cell) and not is_label_word(cell)
 
 
 def is_named(row: Row) -> bool:
@@ -51,7 +56,12 @@ def is_named(row: Row) -> bool:
     cells = [cell.strip() for cell in filled(row)]
     if cells and cells[0].lower() in ("ngram", "entry"):
         return True
-    names = list(filter(_is_name, cells))
+    if {POS, NEG} <= set(map(polarity_of, cells)) and not any(map(_is_numeric, cells)) and all(map(_is_code, cells)):
+        return True
+    questions = list(filter(is_question, cells))
+    names = [cell for cell in cells if _is_name(cell) or cell in questions]
+    if len(names) == len(cells) and not any(map(_is_numeric, cells)) and (questions[1:] or any(map(is_request, cells))):
+        return len(cells) > 1 or bool(role_of(cells[0]))
     if any(len(cell) > 200 for cell in cells) or any(map(_is_numeric, cells)) and sum(map(is_known, names)) < 2:
         return False
     if len(cells) == 1 and names:
@@ -100,3 +110,14 @@ def find_header(rows: Sequence[Row], header: bool | None) -> tuple[int, bool]:
             return start + bool(two and _is_header(lower[0], rows[start + 2 :])), True
     start = next((start for start in wide if widths[start] > usual / 2), 0)
     return (start, True) if header or _is_header(rows[start], rows[start + 1 :]) else (0, False)
+
+
+def grid_table(grid: list[list[Any]], header: bool | None) -> Table:
+    """A table from rows of values, as a sheet holds them."""
+    values = [row for row in grid if any(value_text(cell).strip() for cell in row)]
+    width = max(map(len, values), default=1)
+    head = [[*map(value_text, row), *[""] * (width - len(row))] for row in values[:HEAD_ROWS]]
+    titles, named = find_header(head, header)
+    body = pd.DataFrame(values[titles + named :], dtype=object).reindex(columns=range(width))
+    table = typed_table(body.set_axis(head[titles] if named else range(1, width + 1), axis=1), has_header=named)
+    return replace(table, notes=skipped_notes(titles, len(grid) - len(values)))

@@ -3,60 +3,63 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import PurePath
+from typing import Any
 
+from .. import limits
+from ..labels.values import label_in_name, polarity_of
 from ..messages import KosacError, Message
-from .files import read_table, stack
-from .labels import label_from_name, polarity_of
+from ..text import name_key, unique_names
+from .files import Source, file_name, read_table
 from .layout import Layout, guess_layout
-from .names import key, unique
-from .source import Source, unpacked_name
-from .table import Table, check_size
-
-
-def _file_labels(names: list[str]) -> list[str]:
-    labels = [label_from_name(name) for name in names]
-    return [PurePath(name).stem if label == name else label for name, label in zip(names, labels, strict=True)]
+from .table import Table, stack
 
 
 def _renames(table: Table, layout: Layout, first: Table, model: Layout) -> dict[str, str]:
     """Give a file's columns the names that they have in the first file."""
-    known = {key(name): name for name in first.frame.columns}
-    if table.has_header and first.has_header and set(map(key, table.frame.columns)) == set(known):
-        wanted = [known[key(name)] for name in table.frame.columns]
+    known = {name_key(name): name for name in first.frame.columns}
+    if table.has_header and first.has_header and set(map(name_key, table.frame.columns)) == set(known):
+        wanted = [known[name_key(name)] for name in table.frame.columns]
     else:
         roles = {layout.label_column: model.label_column, layout.text_column: model.text_column}
         wanted = [
             roles.get(name) or (f"{name} ({table.name})" if name in roles.values() else name)
             for name in table.frame.columns
         ]
-    return dict(zip(table.frame.columns, unique(wanted), strict=True))
+    return dict(zip(table.frame.columns, unique_names(wanted), strict=True))
 
 
-def read_tables(sources: Sequence[Source], *, sheet: str | None = None, header: bool | None = None) -> Table:
-    """The files' rows one after another. Of several files without a label column, each is a label.
-
-    A workbook with sheets named after polar labels is read as one file to a sheet.
-    """
+def read_parts(sources: Sequence[Source], *, sheet: str | None = None, **options: Any) -> list[tuple[str, Table]]:
+    """Each file's name and table, or each sheet's where a workbook has sheets named after polar labels."""
     if not sources:
         raise KosacError("Choose at least one file.")
-    tables: list[Table] = []
+    parts: list[tuple[str, Table]] = []
     for source in sources:
-        tables.append(read_table(source, sheet=sheet, header=header))
-        check_size(unpacked_name(source), sum(len(table.frame) for table in tables), 0)
-    if len(tables) > 1:
-        names = [unpacked_name(source) for source in sources]
-        return _join(tables, names, _file_labels(names))
-    book = tables[0]
-    sheets = [name for name in book.sheets if polarity_of(label_from_name(name))]
-    if sheet is not None or len(sheets) < 2 or book.sheet not in sheets:
-        return book
-    tables = [replace(read_table(sources[0], sheet=name, header=header), notes=[]) for name in sheets]
-    joined = _join(tables, sheets, [label_from_name(name) for name in sheets])
-    note = Message("Read these sheets together: {sheets}.", sheets=", ".join(sheets))
-    return replace(joined, name=book.name, sheets=book.sheets, notes=[note, *joined.notes])
+        parts.append((file_name(source), read_table(source, sheet=sheet, **options)))
+        limits.check_size(file_name(source), sum(len(table.frame) for _, table in parts), 0)
+    sheets = [name for name in parts[0][1].sheets if label_in_name(name)]
+    if len(parts) > 1 or sheet is not None or len(sheets) < 2:
+        return parts
+    book = parts[0][1]
+    if book.sheet not in sheets and book.has_header and guess_layout(book).label_column:
+        return parts
+    # The last note on a sheet lists the other sheets as not read.
+    tables = (read_table(sources[0], sheet=name, **options) for name in sheets)
+    return [(name, replace(table, notes=table.notes[:-1])) for name, table in zip(sheets, tables, strict=True)]
 
 
-def _join(tables: list[Table], names: list[str], labels: list[str]) -> Table:
+def read_tables(sources: Sequence[Source], **options: Any) -> Table:
+    """The rows of several files or sheets, one after another. Where they have no label column, each is a label."""
+    names, tables = zip(*read_parts(sources, **options), strict=True)
+    if len(tables) == 1:
+        return tables[0]
+    joined = _join(tables, names, [label_in_name(name) or PurePath(name).stem for name in names])
+    if len(sources) > 1:
+        return joined
+    note = Message("Read these sheets together: {sheets}.", sheets=", ".join(names))
+    return replace(joined, name=tables[0].name, sheets=tables[0].sheets, notes=[note, *joined.notes])
+
+
+def _join(tables: Sequence[Table], names: Sequence[str], labels: list[str]) -> Table:
     layouts = [guess_layout(table) for table in tables]
     polar = all(polarity_of(label, loose=True) for label in labels)
     has_labels = [

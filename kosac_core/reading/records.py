@@ -1,39 +1,65 @@
-"""JSON and JSON Lines. Numbers stay as they are written."""
+"""JSON and JSON Lines, and the nested records that they and Parquet can hold."""
 
 import json
-from collections.abc import Iterable, Iterator
+import re
+from collections.abc import Iterator
 from itertools import islice
-from pathlib import PurePath
-from typing import Any
+from typing import Any, TextIO
 
+import pandas as pd
+
+from .. import limits
+from ..labels.values import polarity_of
 from ..messages import KosacError
-from ..text import printable
-from .headers import HEAD_ROWS, find_header, is_named
-from .labels import polarity_of
-from .names import unique
-from .table import PIECE_ROWS, Table, check_size, column_names, filled, skipped_notes, to_frame
+from .columns import PROSE, text_score
+from .headers import grid_table, is_named
+from .table import PIECE_ROWS, Table, typed_table, value_text
 
-_parse = json.JSONDecoder(parse_float=str, parse_int=str, parse_constant=lambda _: None, strict=False).decode
-
-
-def _cell(value: Any) -> str:
-    if isinstance(value, str):
-        return printable(value) if not value.isascii() else value
-    if isinstance(value, list):
-        return ", ".join(map(_cell, value))
-    return "" if value is None else printable(json.dumps(value, ensure_ascii=False))
+_DOCUMENT = re.compile(r'\s*(\[\s*)?\{\s*"[^"\n]*"\s*:|\s*\[\s*(\[\s*)?"[^"\n]*"\s*,')
+_LINES = re.compile(r"\s*\{.*\}\s*?\n\s*\{")
+_REVIEWS = re.compile("(?i)(reviews?|리뷰|후기)_?(list|목록)?$")
+_parse = json.JSONDecoder(parse_constant=lambda _: None, strict=False).decode
 
 
-def _flatten(record: Any, prefix: str = "") -> dict[str, str]:
-    if not isinstance(record, dict):
-        return {"text": _cell(record)}
-    cells: dict[str, str] = {}
-    for name, value in record.items():
-        if isinstance(value, dict):
-            cells |= _flatten(value, f"{prefix}{name}.")
-        else:
-            cells[prefix + name] = _cell(value)
+def _flatten(record: Any, prefix: str = "") -> dict[str, Any]:
+    """Nested fields as `a.b`. pandas' json_normalize would turn long ids into floats where one is missing."""
+    cells: dict[str, Any] = {}
+    for name, value in record.items() if isinstance(record, dict) else [("text", record)]:
+        cells |= _flatten(value, f"{prefix}{name}.") if isinstance(value, dict) and value else {prefix + name: value}
     return cells
+
+
+def _frame(records: list[Any], name: str) -> pd.DataFrame:
+    flat = [_flatten(record) for record in records]
+    limits.check_size(name, len(flat), len({field for cells in flat for field in cells}))
+    return pd.DataFrame(flat, dtype=object)
+
+
+def _explode(frame: pd.DataFrame, column: str, name: str) -> pd.DataFrame:
+    """A row for each item of the column's lists, beside its parent's other fields."""
+    parents = frame.explode(column, ignore_index=True)
+    items = [item if isinstance(item, dict) else {column: item} if item else {} for item in parents[column].fillna("")]
+    children = _frame(items, name)
+    parents = parents.drop(columns=column).rename(columns={field: f"parent.{field}" for field in children})
+    return pd.concat([parents, children], axis=1)
+
+
+def unnest(frame: pd.DataFrame, name: str) -> pd.DataFrame:
+    """A row per review where the reviews are listed under products. A review's own photos or replies stay a list."""
+    head = frame.head(100)
+    lists = [column for column, cells in head.items() if any(isinstance(cell, list) and cell for cell in cells)]
+    if not lists or not frame.columns.is_unique:
+        return frame
+
+    def best_text(part: pd.DataFrame) -> float:
+        plain = {str(column): cells for column, cells in part.items() if list not in map(type, cells)}
+        return max((text_score(column, [*map(value_text, cells[:100])]) for column, cells in plain.items()), default=-9)
+
+    inner = {column: best_text(unnest(_explode(head[[column]], column, name), name)) for column in lists}
+    column = max(inner, key=inner.__getitem__)
+    if inner[column] > (PROSE if _REVIEWS.search(column) else max(PROSE, best_text(head) + 1)):
+        return unnest(_explode(frame, column, name), name)
+    return frame
 
 
 def _holds_records(value: Any) -> bool:
@@ -43,83 +69,66 @@ def _holds_records(value: Any) -> bool:
 
 
 def _records(data: Any) -> list[Any]:
-    """The rows in a document: an array, any of pandas' layouts, or the largest array inside a wrapper."""
+    """The rows in a document: an array, any of pandas' layouts, records by key, or the largest array in a wrapper."""
     if not isinstance(data, dict):
         return data if isinstance(data, list) else [data]
     values = list(data.values())
     if isinstance(data.get("columns"), list) and _holds_records(data.get("data")):
-        return [dict(zip(map(_cell, data["columns"]), row, strict=False)) for row in data["data"]]
+        return [dict(zip(map(value_text, data["columns"]), row, strict=False)) for row in data["data"]]
     if all(isinstance(value, list) for value in values):
         if all(map(polarity_of, data)):
             return [{"label": label, **_flatten(item)} for label, items in data.items() for item in items]
-        if not _holds_records(data) and len(set(map(len, values))) == 1:
+        if not _holds_records(data) and len(set(map(len, values))) == 1 and is_named(list(data)):
             return [dict(zip(data, row, strict=True)) for row in zip(*values, strict=True)]
-        shapes = {tuple(value[0]) if value and isinstance(value[0], dict) else None for value in values}
-        if len(values) > 1 and len(shapes) == 1 and None not in shapes:
+        fields = [set(_flatten(items[0])) for items in values if items]
+        if len(fields) > 1 and len(set.intersection(*fields)) > len(fields[0]) / 2:
             return [{"group": group, **_flatten(item)} for group, items in data.items() for item in items]
+    elif all(isinstance(value, dict) for value in values):
+        if all(row.isdecimal() for row in values[0]):
+            rows = dict.fromkeys(row for column in values for row in column)
+            return [{name: column.get(row) for name, column in data.items()} for row in rows]
+        if not _holds_records(data) or len(values) > 1 and set.intersection(*map(set, values)):
+            return [{"key": key, **value} for key, value in data.items()]
     if _holds_records(data):
         return max((_records(value) for value in values if _holds_records(value)), key=len)
-    if all(isinstance(value, dict) for value in values):
-        if all(key.isdecimal() for key in values[0]):
-            rows = dict.fromkeys(key for column in values for key in column)
-            return [{name: column.get(row) for name, column in data.items()} for row in rows]
-        return [{"key": key, **value} for key, value in data.items()]
     if lists := [value for value in values if isinstance(value, list) and value]:
         return max(lists, key=len)
     return [data] if is_named(list(data)) else [[key, value] for key, value in data.items()]
 
 
-def _table(records: list[Any], name: str, header: bool | None, keys: dict[str, None]) -> Table:
-    check_size(name, len(records), 0)
-    stem = PurePath(name).stem
-    if records and not keys and all(isinstance(record, list) for record in records):
-        width = max(1, *map(len, records))
-        check_size(name, len(records), width)
-        rows = [[*map(_cell, record), *[""] * (width - len(record))] for record in records]
-        titles, named = find_header(rows[:HEAD_ROWS], header) if all(map(filled, rows[:HEAD_ROWS])) else (0, False)
-        frame = to_frame(rows[titles + named :], column_names(rows[titles] if named else None, width))
-        return Table(frame, stem, named, notes=skipped_notes(titles, 0))
-    flat = [_flatten(record) for record in records]
-    for cells in flat:
-        if not cells.keys() <= keys.keys():
-            keys |= dict.fromkeys(cells)
-            check_size(name, len(flat), len(keys))
-    columns = list(keys) or ["text"]
-    return Table(to_frame([[cells.get(key, "") for key in columns] for cells in flat], unique(columns)), stem)
+def is_json(start: str, name: str) -> bool:
+    return bool(_DOCUMENT.match(start) or name.lower().endswith((".json", ".jsonl", ".ndjson")) and start.strip())
 
 
-def is_json_lines(lines: list[str]) -> bool:
+def read_json(text: TextIO, start: str, name: str, header: bool | None) -> Iterator[Table]:
+    """A document, or JSON Lines in pieces. A later piece may have more columns. `start` is the head of the text."""
+    number = 0
+
+    def lines() -> Iterator[Any]:
+        nonlocal number
+        for number, line in enumerate(text):  # noqa: B007
+            if line.strip():
+                yield _parse(line.rstrip())
+
     try:
-        return len(lines) > 1 and isinstance(_parse(lines[0]), dict)
-    except (ValueError, RecursionError):
-        return False
-
-
-def _invalid(name: str, line: int) -> KosacError:
-    return KosacError(
-        "{name} is not valid JSON at line {line:,}. Correct that line or export the file again.", name=name, line=line
-    )
-
-
-def read_json(text: str, name: str, header: bool | None) -> Table:
-    try:
-        return _table(_records(_parse(text)), name, header, {})
+        if _LINES.match(start) or name.lower().endswith((".jsonl", ".ndjson")) and start.lstrip().startswith("{"):
+            remaining = lines()
+            while records := list(islice(remaining, PIECE_ROWS)):
+                yield typed_table(unnest(_frame(records, name), name))
+            return
+        document = text.read(limits.UNPACKED_BYTES + 1)
+        limits.check_unpacked(name, len(document))
+        records = _records(_parse(document))
+        if records and all(isinstance(record, list) for record in records):
+            limits.check_size(name, len(records), max(map(len, records)))
+            yield grid_table(records, header)
+        else:
+            yield typed_table(unnest(_frame(records, name), name))
+    except UnicodeError:
+        raise
     except (ValueError, TypeError, RecursionError) as error:
-        raise _invalid(name, getattr(error, "lineno", 1)) from None
-
-
-def read_json_lines(lines: Iterable[str], name: str) -> Iterator[Table]:
-    """The table in pieces. A later piece may have more columns."""
-
-    def records() -> Iterator[dict[str, str]]:
-        for number, line in enumerate(lines, 1):
-            try:
-                if line.strip():
-                    yield _flatten(_parse(line))
-            except (ValueError, RecursionError):
-                raise _invalid(name, number) from None
-
-    keys: dict[str, None] = {}
-    remaining = records()
-    while batch := list(islice(remaining, PIECE_ROWS)):
-        yield _table(batch, name, None, keys)
+        raise KosacError(
+            "{name} is not valid JSON at line {line:,}. Correct that line or export the file again.",
+            name=name,
+            line=number + getattr(error, "lineno", 1),
+        ) from None

@@ -5,13 +5,16 @@ from typing import Any
 
 import typer
 
+from kosac_core.messages import KosacError
+
 from .console import note
 
 
 def open_corpus(files: list[Path], options: dict[str, Any]) -> Any:
     from kosac_core.catalogue import CORPORA
-    from kosac_core.reading import advice, read_corpus
+    from kosac_core.reading import read_corpus
 
+    from ..services.advice import advice
     from ..services.workspace import Workspace
 
     name, workspace = str(files[0]), Workspace.owner()
@@ -24,6 +27,17 @@ def open_corpus(files: list[Path], options: dict[str, Any]) -> Any:
         *(f"  {rows:,}: {reason}" for reason, rows in corpus.left_out["reason"].value_counts().items()), *advice(corpus)
     )
     return corpus
+
+
+def open_texts(file: Path, options: dict[str, Any], *, language: str | None = None) -> tuple[Any, str]:
+    """A file's table and its column of texts. `language` is the one to prefer where the options name none."""
+    from kosac_core.reading import guess_columns, read_table
+
+    table = read_table(file, sheet=options["sheet"], header=options["header"], encoding=options["encoding"])
+    layout = guess_columns(table, options["text_column"], labelled=False, language=options["language"] or language)
+    if layout.questions:
+        raise KosacError("{question}", question=layout.questions[0])
+    return table, layout.text_column
 
 
 def open_lexicon(name: str) -> Any:

@@ -9,14 +9,14 @@ from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from kosac_core.corpus import Corpus
 from kosac_core.messages import Message
-from kosac_core.reading import Layout, Table, Upload, advice, guess_layout, make_corpus, read_tables
-from kosac_core.reading.layout import guess_columns
+from kosac_core.reading import Layout, Table, Upload, guess_columns, guess_layout, make_corpus, read_tables
 
 from .. import state
 from ..downloads import offer_table
 from ..frame import notes
 from ..language import LANGUAGES, _, language, language_key, md, plain, say, translate
 from ..palette import marked
+from ..services.advice import advice
 
 
 def _serial(key: str) -> str:
@@ -103,9 +103,11 @@ def column_select(label: str, table: Table, guess: str | None, key: str, role: s
     )
 
 
-def first_guess(table: Table, key: str, *, labelled: bool) -> Layout:
+def first_guess(table: Table, key: str, *, labelled: bool, language: str | None = None) -> Layout:
     return state.remember(
-        f"{key}-guess", state.Same(table), lambda: guess_columns(table, None, None, labelled=labelled)
+        f"{key}-guess",
+        (state.Same(table), language),
+        lambda: guess_columns(table, labelled=labelled, language=language),
     )
 
 

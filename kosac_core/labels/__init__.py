@@ -1,0 +1,6 @@
+"""What label values mean, whether they come from a file, a list or the keyboard."""
+
+from .mapping import Labelling, map_labels
+from .values import NEG, NEU, POS, typed_label
+
+__all__ = ["NEG", "NEU", "POS", "Labelling", "map_labels", "typed_label"]
