@@ -3,7 +3,6 @@
 import re
 import zipfile
 import zlib
-from contextlib import suppress
 from dataclasses import replace
 from typing import Any, BinaryIO
 
@@ -43,7 +42,7 @@ def _amount_of_text(sheet: Any) -> float:
     return characters * (3 if named else 1) * sheet.height / max(1, len(rows))
 
 
-def _grid(sheet: Any) -> list[list[Any]]:
+def _grid(sheet: Any, merged: list[Any]) -> list[list[Any]]:
     """The sheet's values. Cells that are merged downwards give their value to each row."""
     if not sheet.start:
         return []
@@ -52,17 +51,18 @@ def _grid(sheet: Any) -> list[list[Any]]:
         for row in sheet.to_python(empty_as_none=True)
     ]
     top, left = sheet.start
-    with suppress(calamine.MergedCellsNotSupported):
-        for (first, column), (last, _) in sheet.merged_cell_ranges:
-            if top <= first < top + len(grid) and left <= column < left + sheet.width:
-                for row in grid[first - top + 1 : last - top + 1]:
-                    if any(cell is not None for cell in row):
-                        row[column - left] = grid[first - top][column - left]
+    for (first, column), (last, _) in merged:
+        if top <= first < top + len(grid) and left <= column < left + sheet.width:
+            for row in grid[first - top + 1 : last - top + 1]:
+                if any(cell is not None for cell in row):
+                    row[column - left] = grid[first - top][column - left]
     return grid
 
 
 def _load(file: BinaryIO, name: str, wanted: str | None) -> tuple[list[str], str, list[list[Any]]]:
-    if file.read(2) == b"PK":
+    start = file.read(100)
+    has_merges = b"opendocument" not in start and not name.lower().endswith(".ods")  # calamine reads none from .ods
+    if start.startswith(b"PK"):
         _check_archive(file, name)
     file.seek(0)
     book = calamine.CalamineWorkbook.from_filelike(file)
@@ -79,9 +79,9 @@ def _load(file: BinaryIO, name: str, wanted: str | None) -> tuple[list[str], str
         raise KosacError(
             "{name} has no sheet {sheet}. Its sheets are: {sheets}.", name=name, sheet=wanted, sheets=", ".join(sheets)
         )
-    sheet = book.get_sheet_by_name(chosen, load_merged_cells=True)
+    sheet = book.get_sheet_by_name(chosen, load_merged_cells=has_merges)
     limits.check_size(name, sheet.height - 1, sheet.width)
-    return sheets, chosen, _grid(sheet)
+    return sheets, chosen, _grid(sheet, sheet.merged_cell_ranges if has_merges else [])
 
 
 def read_excel(file: BinaryIO, name: str, wanted: str | None, header: bool | None) -> Table:
