@@ -72,13 +72,13 @@ def _stem(phrase: str, tokens: list[str]) -> list[str]:
 
 
 def _is_misread_noun(phrase: str, tokens: list[str], stem: list[str]) -> bool:
-    """Whether Kiwi's reading of one typed word is not to be trusted: 대/XPN 박/NNG, 요기/NP 요/JX, a bare 비추/VV."""
-    if stem != tokens:
-        return stem[-1].endswith(("/NP", "/NR", "/IC", "/MM")) and "/J" in tokens[-1]
-    if kind_of(stem[-1]) is not Kind.PREDICATE:
+    """Whether Kiwi's reading of one typed word is not to be trusted: 대/XPN 박/NNG, 요기/NP 요/JX, 알리/VV ㅁ/EF."""
+    if stem == tokens and kind_of(stem[-1]) is not Kind.PREDICATE:
         return len(tokens) > 1
-    as_noun = kiwi().tokenize(phrase + "입니다")[0]
-    return len(phrase) > 1 and as_noun.form == phrase and as_noun.tag == "NNG" and not as_noun.oov
+    if stem == tokens or (stem[-1].endswith("/VV") and tokens[-1].startswith("ㅁ/")):
+        as_noun = kiwi().tokenize(phrase + "입니다")[0]
+        return len(phrase) > 1 and as_noun.form == phrase and as_noun.tag == "NNG" and not as_noun.oov
+    return stem[-1].endswith(("/NP", "/NR", "/IC", "/MM")) and "/J" in tokens[-1]
 
 
 def phrase_tokens(phrases: Sequence[str], tokenizer: Tokenizer) -> list[list[str]]:

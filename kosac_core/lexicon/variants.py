@@ -107,6 +107,8 @@ def _spellings(entry: list[str]) -> Iterator[tuple[str, Kind, Kind, bool]]:
         yield word, inside, inside, True
     else:
         yield word, _UNINFLECTED, _UNINFLECTED, len(entry) > 1
+    if _letters(word).endswith(_letters("ㅁ")):  # 알림 is also 알리/VV ㅁ/ETN
+        yield word, Kind.PREDICATE | Kind.GRAMMAR, Kind.GRAMMAR, False
     yield word + "하", _UNINFLECTED | Kind.PREDICATE, Kind.PREDICATE, False
 
 
