@@ -85,6 +85,13 @@ def learn(
     return fit(lexicon, examples, blocks=blocks, importance=importance, progress=progress)
 
 
+def record_start(lexicon: Lexicon, start: Lexicon | None, name: str) -> Lexicon:
+    """Give a newly adapted lexicon the name and the edits of the one that it started from."""
+    if start is None:
+        return lexicon
+    return with_edits(replace(lexicon, start_from=name, known_keys=lexicon.keys), start.edits)
+
+
 def build_lexicon(
     corpus: Corpus,
     *,
@@ -105,5 +112,5 @@ def build_lexicon(
     start = None if start_from is None else load_lexicon(start_from)
     examples = tokenize_corpus(corpus, tokenizer_for(corpus, start, quick=quick, words=words), progress=progress)
     lexicon = check_entries(learn(examples, settings, start=start, progress=progress))
-    name = start_from.source or "a lexicon" if isinstance(start_from, Lexicon) else Path(start_from or "").name
-    return with_edits(replace(lexicon, source=corpus.name, start_from=name), start.edits if start else ())
+    name = start_from.source if isinstance(start_from, Lexicon) else Path(start_from or "").name
+    return record_start(replace(lexicon, source=corpus.name), start, name or "lexicon")

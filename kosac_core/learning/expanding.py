@@ -4,6 +4,7 @@ A word's score has two parts. Kiwi's similar words give one, by kernel ridge reg
 opposites apart although they are similar. The other is co-occurrence: how the rest of each text with the word leans.
 """
 
+import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
@@ -15,7 +16,7 @@ from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS
 
 from ..corpus import NEG, POS
 from ..lexicon.model import Lexicon
-from ..lexicon.phrases import entries_for
+from ..lexicon.phrases import entries_for, find_words
 from ..messages import N_, KosacError
 from ..progress import Progress, quiet
 from ..scoring.scorer import Scorer, prepare
@@ -23,6 +24,7 @@ from ..stats import correct_skew
 from ..text import guess_language
 from ..tokens.arrays import Tokens
 from ..tokens.cache import tokenize_all
+from ..tokens.display import written_form
 from ..tokens.similar import similarities
 from ..tokens.tokenizer import Tokenizer
 
@@ -52,22 +54,19 @@ def _word_list(entries: list[str], weights: np.ndarray, tokenizer: Tokenizer, **
     return Lexicon(named, (NEG, POS), counts, columns, kind="scored", tokenizer=tokenizer, details=details)
 
 
-def _stem(entry: str) -> str:
-    """Kiwi writes one word in several ways: 신선/XR, 신선/NNG and 신선하/VA. Stems of one syllable are too ambiguous."""
-    form, _, tag = entry.rpartition("/")
-    stem = form.removesuffix("하") if tag in ("VA", "VV") else form
-    return stem if len(stem) > 1 and tag in (*_TAG_WEIGHTS, "NNP") else entry
-
-
-def _seed_signs(positive: Sequence[str], negative: Sequence[str], vocabulary: np.ndarray) -> dict[str, int]:
-    """1 or -1 for each seed, and for the other ways in which the texts write it."""
+def check_seeds(positive: Sequence[str], negative: Sequence[str]) -> None:
     if not positive or not negative:
         raise KosacError("Give at least one positive and one negative seed word. About ten of each works well.")
     if both := set(positive) & set(negative):
-        raise KosacError("{words} cannot be both positive and negative.", words=", ".join(sorted(both)))
-    signs = dict.fromkeys(positive, 1) | dict.fromkeys(negative, -1)
-    stems = {_stem(entry): sign for entry, sign in signs.items()}
-    return {token: stems[_stem(token)] for token in vocabulary if _stem(token) in stems} | signs
+        words = ", ".join(map(written_form, sorted(both)))
+        raise KosacError("{words} cannot be both positive and negative. Take it off one side.", words=words)
+
+
+def _with_other_spellings(signs: dict[str, int], tokens: Tokens, tokenizer: Tokenizer) -> dict[str, int]:
+    """Add the other tokens that Kiwi writes a seed as: 신선/XR for 신선하/VA."""
+    start, stop, word = find_words(list(signs), tokens, tokenizer)
+    single, values = stop - start == 1, np.array(list(signs.values()))
+    return dict(zip(tokens.vocabulary[tokens.ids[start[single]]], values[word[single]], strict=True)) | signs
 
 
 def _opinion_weight(token: str, language: str) -> float:
@@ -101,9 +100,11 @@ def expand(
 ) -> Expansion:
     """Weigh the texts' words by these seed entries. A `rejected` entry is left out, and counts as a neutral seed."""
     language = tokenizer.language
-    seeds = dict.fromkeys(rejected, 0) | _seed_signs(positive, negative, tokens.vocabulary)
+    check_seeds(positive, negative)
     if len(tokens) > MOST_TEXTS:
         tokens = tokens.take(np.sort(np.random.default_rng(0).choice(len(tokens), MOST_TEXTS, replace=False)))
+    typed = dict.fromkeys(rejected, 0) | dict.fromkeys(positive, 1) | dict.fromkeys(negative, -1)
+    seeds = _with_other_spellings(typed, tokens, tokenizer)
     repeated = tokens.vocabulary[np.bincount(tokens.ids, minlength=len(tokens.vocabulary)) >= 2 + len(tokens) // 10_000]
     entries = [*seeds, *(token for token in repeated if token not in seeds and _opinion_weight(token, language))]
     signs, is_seed = np.array(list(seeds.values()), dtype=float), np.arange(len(entries)) < len(seeds)
@@ -141,8 +142,11 @@ def expand(
 
 
 def seed_entries(words: str | Iterable[str], tokenizer: Tokenizer) -> tuple[str, ...]:
-    """The entries for typed seed words: a list, or one string with commas between them."""
-    typed = [word for word in (words.split(",") if isinstance(words, str) else words) if word.strip()]
+    """The entries for typed seed words: a list, or one string with commas between them. Three or more need no commas."""
+    if isinstance(words, str):
+        words = re.split(r"[,，、\n]", words)
+        words = words[0].split() if len(words) == 1 and len(words[0].split()) > 2 else words
+    typed = [word for word in words if word.strip()]
     return entries_for(typed, tokenizer) if typed else ()
 
 
@@ -159,7 +163,7 @@ def expand_lexicon(
     clean = pd.Series(prepare(texts), dtype="str")
     tokenizer = Tokenizer(language or guess_language(clean) or "ko")
     seeds = [seed_entries(words, tokenizer) for words in (positive, negative, reject)]
-    _seed_signs(seeds[0], seeds[1], np.empty(0))  # refuse before the long part
+    check_seeds(*seeds[:2])  # before the long part
     tokens = tokenize_all(clean, tokenizer, None, progress=progress)
     progress(N_("Finding words like the seeds"), 0, 1)
     return expand(tokens, tokenizer, *seeds).lexicon()
