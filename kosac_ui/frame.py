@@ -1,7 +1,7 @@
 """What surrounds every page: navigation, the heading, the entry panel and the one place that errors are shown."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -28,15 +28,14 @@ def _style() -> str:
     return f"<style>{_STYLE} :root {{ --upload: {button}; --upload-hint: {hint}; }}</style>"
 
 
-def run(pages: Sequence[Any]) -> None:
-    from .panels.entry import show_open_entry
-
+def run(pages: Sequence[Any], overlay: Callable[[], None]) -> None:
+    """Draw the chosen page, and then `overlay`: the entry panel, which any page can open."""
     st.set_page_config(page_icon=str(_WEB / "icon.svg"), layout="wide")  # a Material icon would come from Google
     page = st.navigation(pages, position="top")
     st.set_page_config(page_title=f"{page.title} · KOSAC Explorer")
     st.logo(str(_WEB / "logo.svg"))
     st.html(_style())
-    draw("language", "spoken", code=language())  # for screen readers, and so that no translation is offered
+    draw("page", "page-script", script="page", language=language())
     if address.read(page.url_path):
         st.session_state["open-entry"] = st.query_params.get("open")
     address.show("open", st.session_state.get("open-entry"))
@@ -45,7 +44,7 @@ def run(pages: Sequence[Any]) -> None:
     show_notices()
     with explained():
         page.run()
-    show_open_entry()
+    overlay()
     show_notices()
 
 
@@ -74,6 +73,18 @@ def sections(key: str, titles: dict[str, str]) -> str:
         **address.bound(key, ids[0], ids, place=f"-sections-{len(ids)}"),
     )
     return chosen or ids[0]
+
+
+def next_steps() -> None:
+    """The two ways on from the first screen."""
+    cards = [
+        ("score", "table_chart", _("I have a file of reviews"), _("See what people praise and complain about.")),
+        ("build", "construction", _("I have reviews with ratings or labels"), _("Fit the lexicon to your own field.")),
+    ]
+    with st.container(horizontal=True, key="next-steps"):
+        for page, icon, title, purpose in cards:
+            label = f"**{title}** {purpose}"
+            st.page_link(f"pages/{page}.py", label=label, icon=f":material/{icon}:", width="stretch")
 
 
 def notes(messages: Sequence[Message]) -> None:

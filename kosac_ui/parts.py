@@ -10,6 +10,7 @@ import streamlit as st
 
 from kosac_core.scoring.explaining import Analysis
 
+from .downloads import file_stem
 from .internals import runtime
 from .language import plain
 from .palette import MUTED, colour, marked, positive_first
@@ -38,15 +39,22 @@ def draw(part: str, key: str, *, script: str = "parts", **data: Any) -> dict[str
     return picked
 
 
-def chart(drawn: Any, key: str, *, clickable: bool = False) -> list[Any] | None:
-    """Draw a Plotly figure. After a click it returns the point's `customdata`, and the caller must rerun the page."""
+def chart(drawn: Any, key: str, *, clickable: bool = False, name: str = "") -> list[Any] | None:
+    """Draw a Plotly figure, with buttons that save it under `name`.
+
+    After a click it returns the point's `customdata`, and the caller must rerun the page.
+    """
     tools = {"displayModeBar": drawn.layout.dragmode is not False, "modeBarButtons": [["zoom2d", "resetScale2d"]]}
-    options: dict[str, Any] = {"config": {**tools, "displaylogo": False}}
-    if not clickable:
-        st.plotly_chart(drawn, key=key, **options)
-        return None
+    options: dict[str, Any] = {"config": {**tools, "displaylogo": False}, "key": key}
     clicks = st.session_state.get("chart-clicks", 0)  # a new key clears the selection, so a point can be clicked again
-    shown = st.plotly_chart(drawn, key=f"{key}-{clicks}", on_select="rerun", selection_mode="points", **options)
+    if clickable:
+        options |= {"key": f"{key}-{clicks}", "on_select": "rerun", "selection_mode": "points"}
+    formats = {format: plain("Save the chart as {format}", format=format.upper()) for format in ("png", "svg")}
+    with st.container(key=f"chart-box-{key}", gap=None):
+        shown = st.plotly_chart(drawn, **options)
+        draw("save", f"save-chart-{hash(key)}", name=file_stem(name or key), formats=formats)
+    if not clickable:
+        return None
     data = next((point.get("customdata") for point in shown.selection.points), None)
     st.session_state["chart-clicks"] = clicks + bool(data)
     return list(data.values()) if isinstance(data, dict) else data

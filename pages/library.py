@@ -8,6 +8,7 @@ heading(_("Library"), _("Your lexicons and corpora: bring them in, take them out
 titles = {
     "lexicons": _("Lexicons"),
     "corpora": _("Corpora"),
+    "other": _("Other files"),
     "import": _("Import"),
     "blend": _("Blend"),
     "compare": _("Compare"),
@@ -15,6 +16,7 @@ titles = {
 {
     "lexicons": library.lexicons,
     "corpora": library.corpora,
+    "other": library.other_files,
     "import": importing.importing,
     "blend": combining.blending,
     "compare": combining.comparing,

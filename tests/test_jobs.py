@@ -5,6 +5,7 @@ import threading
 import pytest
 
 from kosac_core import KosacError, limits
+from kosac_core.messages import Message
 from kosac_ui.services.jobs import Jobs
 
 
@@ -47,9 +48,32 @@ def test_heavy_jobs_queue_and_light_ones_pass(jobs):
     assert ran == ["c"]
 
 
-def test_a_new_job_replaces_the_last_under_its_key(jobs):
-    old, new = occupy(jobs), jobs.start("first", lambda job: "new", heavy=True)
-    assert (finished(old).state, finished(new).result, jobs.get("first")) == ("cancelled", "new", new)
+def test_jobs_are_found_by_their_inputs_and_leave_each_other_alone(jobs):
+    running = occupy(jobs, "score")
+    other = jobs.start("score", lambda job: "other", heavy=False, about={"threshold": 0.2})
+    assert finished(other).result == "other"
+    assert running.active
+    assert jobs.start("score", lambda job: "again", heavy=True) is running
+    assert (jobs.find("score", {"threshold": 0.2}), jobs.find("build", None)) == (other, None)
+
+
+def test_a_job_goes_on_until_the_last_tab_gives_it_up(jobs):
+    class Tab:
+        pass
+
+    job, tabs = occupy(jobs), [Tab(), Tab()]
+    job.watchers.update(tabs)
+    jobs.release(job, tabs[0])
+    assert not job.stopping
+    jobs.release(job, tabs[1])
+    assert (finished(job).state, jobs.listed()) == ("cancelled", [])
+
+
+def test_a_stopped_job_tells_why_and_can_be_started_again(jobs):
+    job = occupy(jobs)
+    job.cancel(Message("Its corpus was deleted."))
+    again = jobs.start("first", lambda job: "done", heavy=True)
+    assert (str(finished(job).error), finished(again).result) == ("Its corpus was deleted.", "done")
 
 
 @pytest.mark.parametrize(

@@ -94,3 +94,102 @@ def test_choices_outlast_a_change_of_language(user):
     for title in PAGES[3:]:
         user.go(title)
         there_and_back()
+
+
+def edit(user, words):
+    user.fill("Words or phrases", words)
+    user.click("Apply")
+
+
+def typed_edits(user):
+    return user.page.get_by_role("textbox", name="Words or phrases")
+
+
+def test_undo_takes_back_one_edit_and_never_another_tabs(user):
+    user.open("evaluate?evaluate=edit")
+    for word in ("친절하다", "맛있다", "빠르다"):
+        edit(user, word)
+    user.double_click("Undo")
+    user.see("2 edits to reviews (edited)")
+
+    other = user.second_tab()
+    other.open(user.page.url.removeprefix(f"{user.server.url}/"))
+    other.choose("Label", "NEG")
+    edit(other, "좋다")
+    user.click("Undo")
+    user.see("Nothing was done", "3 edits to reviews (edited)", "Set 좋다 to NEG")
+
+    user.text(re.compile(r"Read the \d+ broken text")).click()
+    user.see("Now wrong, and right before.")
+    expect(user.page.locator(".review .tag").first).to_contain_text("NEG")
+
+    other.go("Library")
+    other.click("Rename")
+    other.fill("New name", "ours")
+    other.click("Save")
+    other.see("3 edits")
+    typed_edits(user).fill("싸다")
+    user.click("Apply")
+    user.see("reviews (edited) is not in your Library")
+    other.reload()
+    expect(other.page.get_by_role("button", name="Rename")).to_have_count(1)
+
+
+def test_the_kind_of_edit_and_the_typed_lines_stay(user):
+    user.open("evaluate?evaluate=edit")
+    lines = "좋다\n배송도 빠르고 포장도 꼼꼼하고 가격도 싸서 좋아요"
+    edit(user, lines)
+    user.see("an entry holds 1 to")
+    user.click("한국어")
+    user.click("English")
+    expect(typed_edits(user)).to_have_value(lines)
+
+    user.text("Add to the dictionary").click()
+    user.wait_until_idle()
+    for name in ("무신사", "커버낫"):
+        edit(user, name)
+        user.see(f"Added {name} to the analyser's dictionary")
+        expect(typed_edits(user)).to_have_value("")
+
+
+def test_a_stop_list_goes_from_one_lexicon_to_another(user):
+    user.open("evaluate?evaluate=edit&edit=exclude")
+    edit(user, "감독\n배우")
+    user.text("Reuse a stop list").click()
+    user.click("Save the list")
+    user.see("words as Stop list")
+    user.open("evaluate?evaluate=edit&edit=exclude")
+    user.text("Reuse a stop list").click()
+    user.click("Add it to this lexicon")
+    user.chosen("Lexicon", "reviews (edited) 2")
+    user.see("Put 감독, 배우 on the stop list")
+
+
+def test_the_threshold_stays_with_its_lexicon(user):
+    user.open("evaluate?evaluate=threshold")
+    slider = user.page.get_by_role("slider").last
+    for _step in range(2):
+        slider.press("ArrowRight")
+        user.wait_until_idle()
+    user.reload()
+    user.chosen("Lexicon", "reviews (edited)")
+    expect(slider).to_have_value("0.02")
+    user.choose("Lexicon", "reviews ·")
+    expect(slider).to_have_value("0")
+    user.go("Library")
+    user.see("threshold +0.02")
+
+
+def test_a_double_click_deletes_one_item(user):
+    user.open("build")
+    for name in "abc":
+        user.build(name)
+    user.go("Library")
+    user.see("n-grams 1, 2, 3", "from sample-ko")
+    rows = user.page.locator("[class*=st-key-saved-lexicons] strong")
+    for pause, left in ((0, ["b", "c"]), (0.6, ["c"])):
+        user.page.get_by_role("button", name="Delete").first.click()
+        user.see("for good?")
+        user.double_click("Yes, delete it", pause=pause)
+        expect(rows).to_have_text(left)
+        user.miss("for good?")

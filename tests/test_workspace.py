@@ -7,7 +7,9 @@ import subprocess
 import sys
 import weakref
 from dataclasses import replace
+from pathlib import Path
 
+import pandas as pd
 import pytest
 from cachetools import LRUCache
 from conftest import ROOT
@@ -18,6 +20,7 @@ from kosac_core.formats import parquet
 from kosac_core.lexicon.base import Edit
 from kosac_core.lexicon.editing import with_edits
 from kosac_ui.services import workspace
+from kosac_ui.services.saved_corpora import corpus_bytes
 from kosac_ui.services.workspace import Workspace, remove_expired_visitors
 
 LEXICON = counted({"good": (1, 9), "bad": (9, 1)}, language="en")
@@ -68,7 +71,10 @@ def test_a_free_name_can_be_made_from_any_file_name(space, wish):
 def test_nothing_is_overwritten_unasked(space):
     space.save_lexicon("Mine", LEXICON)
     space.save_lexicon("other", LEXICON)
-    for attempt in (lambda: space.save_lexicon("mine", LEXICON), lambda: space.rename("lexicons", "other", "MINE")):
+    for attempt in (
+        lambda: space.save_lexicon("mine", LEXICON),
+        lambda: space.rename(space.item("lexicons", "other"), "MINE"),
+    ):
         with pytest.raises(KosacError, match="Mine already exists"):
             attempt()
     with pytest.raises(KosacError, match="built in"):
@@ -77,11 +83,12 @@ def test_nothing_is_overwritten_unasked(space):
 
 def test_rename_and_delete(space):
     space.save_corpus("old", CORPUS)
-    assert space.rename("corpora", "old", "OLD") == "OLD"
-    assert space.corpus(space.rename("corpora", "OLD", "new")).name == "new"
+    assert space.rename(space.item("corpora", "old"), "OLD") == "OLD"
+    assert space.names("corpora") == ["OLD"]
+    assert space.corpus(space.rename(space.item("corpora", "OLD"), "new")).name == "new"
     build_lexicon(space.corpus("new"))
     assert any(b"zebra" in path.read_bytes() for path in space.cache_dir.rglob("*.npz"))
-    space.delete("corpora", "new")
+    space.delete(space.item("corpora", "new"))
     assert [path for path in space.root.rglob("*") if path.is_file() and path.stat().st_size] == []
     with pytest.raises(KosacError, match="Nothing is saved"):
         space.corpus("new")
@@ -113,12 +120,12 @@ def die_after(steps):
         if not steps:
             os._exit(9)
         return count
-    sys.settrace(lambda frame, *_: count if frame.f_code.co_name in ("atomic", "_save") else None)
+    sys.settrace(lambda frame, *_: count if frame.f_code.co_name in ("atomic", "_save", "_write") else None)
 
 import itertools, shutil
 original = Path(sys.argv[1])
 work(Workspace(shutil.copytree(original, original.with_name("whole"))))
-for steps in itertools.count(1, 2):
+for steps in itertools.count(1, 3):
     copy = shutil.copytree(original, original.with_name(f"killed-{steps}"))
     if not os.fork():
         die_after(steps)
@@ -171,12 +178,12 @@ def test_newer_and_damaged_files_are_refused_by_name_and_can_be_deleted(space, m
     (space.root / "corpora").mkdir(parents=True)
     with monkeypatch.context() as patch:
         patch.setattr(parquet, "FORMAT_VERSION", 99)
-        (space.root / "corpora" / "k-future.parquet").write_bytes(parquet.corpus_bytes(CORPUS))
-    (space.root / "corpora" / "k-torn.parquet").write_bytes(parquet.corpus_bytes(CORPUS)[:-20])
+        (space.root / "corpora" / "k-future.parquet").write_bytes(corpus_bytes(CORPUS))
+    (space.root / "corpora" / "k-torn.parquet").write_bytes(corpus_bytes(CORPUS)[:-20])
     for name, cause in ("future", "future has format version 99"), ("torn", "torn is damaged"):
         with pytest.raises(KosacError, match=cause):
             space.corpus(name)
-        space.delete("corpora", name)
+        space.delete(space.item("corpora", name))
     assert space.names("corpora") == []
 
 
@@ -208,7 +215,7 @@ def test_only_the_latest_version_stays_in_memory(space):
         space.change_lexicon("mine", lambda old, word=word: with_edits(old, [*old.edits, Edit("set", (word,), "POS")]))
         versions.append(weakref.ref(space.lexicon("mine")))
     assert [version() is not None for version in versions] == [False, False, True]
-    space.delete("lexicons", "mine")
+    space.delete(space.item("lexicons", "mine"))
     assert versions[-1]() is None
 
 
@@ -217,3 +224,107 @@ def test_what_is_in_use_stays_one_object_however_much_else_is_opened(space, monk
     corpus = space.corpus(space.save_corpus("first", CORPUS))
     space.save_corpus("second", CORPUS)
     assert space.corpus("first") is corpus
+
+
+GOOD, BAD = Edit("set", ("good",), "NEG"), Edit("remove", ("bad",))
+ACTIONS = {
+    "edit": lambda space, item: space.set_edits(item, [BAD]),
+    "threshold": lambda space, item: space.set_threshold(item, 0.5),
+    "replace": lambda space, item: space.replace_lexicon(item, counted({"other": (1, 2)}, language="en")),
+    "rename": lambda space, item: space.rename(item, "renamed"),
+    "delete": lambda space, item: space.delete(item),
+}
+
+
+def files(space):
+    return {path.name: path.read_bytes() for path in space.root.glob("*/k-*")}
+
+
+@pytest.mark.parametrize("first", ACTIONS)
+@pytest.mark.parametrize("second", ACTIONS)
+def test_an_action_on_an_item_that_has_since_changed_does_nothing(space, first, second):
+    drawn = space.item("lexicons", space.save_lexicon("mine", LEXICON))
+    before = files(space)
+    ACTIONS[first](space, drawn)
+    after = files(space)
+    with pytest.raises(KosacError, match="Nothing was done: mine has"):
+        ACTIONS[second](space, drawn)
+    assert before != after == files(space)
+
+
+def test_another_item_under_the_same_name_is_not_the_one_that_was_drawn(space):
+    drawn = space.item("lexicons", space.save_lexicon("mine", LEXICON))
+    other = space.item("lexicons", space.save_lexicon("other", LEXICON))
+    space.rename(drawn, "kept")
+    space.rename(other, "mine")
+    with pytest.raises(KosacError, match="has changed"):
+        space.delete(drawn)
+    assert space.names("lexicons") == ["kept", "mine"]
+
+
+def test_edits_and_the_threshold_are_in_the_file(space):
+    item = space.set_threshold(space.item("lexicons", "english"), 0.25)
+    item = space.set_edits(space.set_edits(item, [GOOD]), [GOOD, BAD])
+    (path,) = (space.root / "lexicons").iterdir()
+    read = load_lexicon(path)
+    assert (item.name, read.threshold, read.edits) == ("english (edited)", 0.25, (GOOD, BAD))
+    assert space.about("lexicons", item.name)["entries"] == len(read) == len(load_lexicon("english")) - 1
+    assert read == space.lexicon(item.name)
+
+
+def test_a_table_and_its_record_are_renamed_and_deleted_together(space):
+    item = space.save_table("scored", "shop", pd.DataFrame({"text": CORPUS.texts}), {"text_column": "text"})
+    space.save_record(item, {"topics": ["배송"]}, over={})
+    with pytest.raises(KosacError, match="has changed"):
+        space.save_record(item, {"topics": []}, over={})
+    for name in ("SHOP", "store"):
+        item = space.item("scored", space.rename(item, name))
+        assert sorted(files(space)) == [f"k-{name}.json", f"k-{name}.parquet"]
+    assert space.record("scored", "store") == {"topics": ["배송"]}
+    assert space.table("scored", "store").frame["text"].tolist() == ["zebra good", "zebra bad"]
+    build_lexicon(replace(CORPUS, cache_dir=space.cache_dir))
+    space.delete(item)
+    assert [path for path in space.root.rglob("*") if path.is_file() and path.stat().st_size] == []
+
+
+def test_tables_count_toward_the_quota_and_are_never_overwritten_unasked(space):
+    frame = pd.DataFrame({"entry": ["a"]})
+    first = space.save_table("stoplists", "names", frame, {})
+    with pytest.raises(KosacError, match="already exists"):
+        space.save_table("stoplists", "Names", frame, {})
+    space.save_table("stoplists", "names", pd.concat([frame, frame]), {}, over=first)
+    with pytest.raises(KosacError, match="has changed"):
+        space.save_table("stoplists", "names", frame, {}, over=first)
+    with pytest.raises(KosacError, match="workspace is full"):
+        replace(space, quota=100).save_table("topics", "more", frame, {})
+    assert len(space.table("stoplists", "names").frame) == 2
+
+
+def test_a_full_workspace_can_still_undo(space):
+    item = space.set_edits(space.item("lexicons", space.save_lexicon("mine", LEXICON)), [GOOD])
+    replace(space, quota=100).set_edits(item, [])
+    assert space.lexicon("mine").edits == ()
+
+
+@pytest.mark.parametrize("method", ["read_bytes", "rename", "unlink"])
+def test_a_file_that_is_held_for_a_moment_is_waited_for(space, monkeypatch, method):
+    item = space.item("lexicons", space.save_lexicon("mine", LEXICON))
+    real, refused = getattr(Path, method), []
+
+    def held_once(path, *args, **options):
+        if path.suffix == ".parquet" and not refused:
+            refused.append(path)
+            raise PermissionError(errno.EACCES, "The file is being used by another process")
+        return real(path, *args, **options)
+
+    monkeypatch.setattr(Path, method, held_once)
+    space.delete(space.item("lexicons", space.rename(space.set_edits(item, [BAD]), "new")))
+    assert refused
+    assert files(space) == {}
+
+
+def test_a_stop_list_and_a_record_of_format_1_still_open():
+    space = Workspace(ROOT / "tests" / "fixtures" / "stop-list-v1")
+    saved = space.table("stoplists", "brands")
+    assert (saved.frame["entry"].tolist(), saved.about["language"]) == (["무신사/NNP", "감독/NNG"], "ko")
+    assert space.record("stoplists", "brands") == {"note": "브랜드"}

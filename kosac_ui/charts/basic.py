@@ -20,8 +20,8 @@ FIGURE_NAMES = {
 }
 SETTING_NAMES = {
     "ngrams": N_("Entry lengths (ngrams)"),
-    "min_freq": N_("Least uses (min_freq)"),
-    "max_value_threshold": N_("Least max.prop (max_value_threshold)"),
+    "min_freq": N_("Minimum frequency (min_freq)"),
+    "max_value_threshold": N_("Minimum max.prop (max_value_threshold)"),
     "pos_tag": N_("Parts of speech (pos_tag)"),
 }
 LOG_AXIS = {"type": "log", "dtick": "D2", "tickformat": "~s"}

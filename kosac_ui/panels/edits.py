@@ -2,23 +2,25 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import lru_cache, partial
 from typing import Any
 
+import numpy as np
 import streamlit as st
 
 from kosac_core.corpus import Corpus
 from kosac_core.evaluation.holdout import after_edits, held_out_evaluation
 from kosac_core.evaluation.measuring import Evaluation
 from kosac_core.lexicon.base import Edit
-from kosac_core.lexicon.editing import usual_strength
+from kosac_core.lexicon.editing import usual_strength, with_threshold
 from kosac_core.lexicon.model import Lexicon
-from kosac_core.lexicon.phrases import entries_for
-from kosac_core.messages import KosacError
+from kosac_core.messages import N_, KosacError, Message
 from kosac_core.tokens.display import written_form
 
-from .. import pickers, state, waiting
-from ..language import _, language_key
-from ..notices import action, callback, explained
+from .. import address, pickers, state, waiting
+from ..highlights import highlighted_reviews
+from ..language import _, n_
+from ..notices import action, callback
 from ..palette import positive_first
 from ..services.workspace import Item
 
@@ -58,7 +60,8 @@ def apply(edit: Edit) -> None:
 def evaluations(lexicon: Lexicon, corpus: Corpus, key: str = "evaluate") -> tuple[Evaluation, Evaluation] | None:
     """Held-out figures with all the edits and without the last one; None while they are being worked out."""
     base, scoring = lexicon.base or lexicon, state.scoring()
-    signature = state.Same(base), lexicon.tokenizer, state.Same(corpus), scoring
+    # Edits and thresholds share the unedited arrays, so neither makes the corpus be scored again.
+    signature = state.Same(base.counts), state.Same(base.weights), lexicon.tokenizer, state.Same(corpus), scoring
     unedited = waiting.computed(
         key,
         signature,
@@ -72,22 +75,24 @@ def evaluations(lexicon: Lexicon, corpus: Corpus, key: str = "evaluate") -> tupl
     )
     if unedited is None:
         return None
-    # One of the two is at hand after an edit or an undo.
-    known: dict[tuple[Edit, ...], Evaluation] = state.remember(f"{key}-edits", state.Same(unedited), dict)
-    wanted = lexicon.edits, lexicon.edits[:-1]
-    found = {edits: known.get(edits) or after_edits(unedited, edits) for edits in wanted}
-    known.clear()
-    known.update(found)
+    # After an edit or an undo, one of the two is known already.
+    edited = state.remember(f"{key}-edits", state.Same(unedited), lambda: lru_cache(3)(partial(after_edits, unedited)))
+
+    def at_threshold(evaluation: Evaluation) -> Evaluation:
+        scorer = replace(evaluation.scorer, lexicon=with_threshold(evaluation.scorer.lexicon, lexicon.threshold))
+        same = evaluation.threshold == lexicon.threshold
+        return evaluation if same else replace(evaluation, scorer=scorer, threshold=lexicon.threshold)
 
     def both() -> tuple[Evaluation, Evaluation]:
-        now, before = (replace(found[edits], threshold=lexicon.threshold) for edits in wanted)
-        return now, before
+        before = at_threshold(edited(lexicon.edits[:-1]))
+        return at_threshold(edited(lexicon.edits)), before
 
     return state.remember(key, (state.Same(unedited), lexicon.edits, lexicon.threshold), both)
 
 
 def describe(edit: Edit) -> str:
-    words = ", ".join(written_form(entry) for entry in edit.entries[:5]) + (" …" if len(edit.entries) > 5 else "")
+    forms = list(dict.fromkeys(map(written_form, edit.entries[:30])))
+    words = ", ".join(forms[:5]) + (" …" if len(forms) > 5 or len(edit.entries) > 30 else "")
     if edit.action == "set":
         return _(
             "Set {words} to {label}, strength {strength:g}.", words=words, label=edit.label, strength=edit.strength
@@ -101,66 +106,61 @@ def describe(edit: Edit) -> str:
     return _("Removed {words}.", words=words)
 
 
+def _changed_texts(now: Evaluation, fixed: np.ndarray, broken: np.ndarray, key: str) -> None:
+    rows = {"fixed": fixed, "broken": broken}
+    titles = {
+        "fixed": n_("Read the {count:,} fixed text", "Read the {count:,} fixed texts", count=len(fixed)),
+        "broken": n_("Read the {count:,} broken text", "Read the {count:,} broken texts", count=len(broken)),
+    }
+    offered = [name for name in rows if len(rows[name])]
+    if not offered:
+        return
+    shown = address.bound("changed", None, offered, place=f"-{key}-{len(fixed)}-{len(broken)}")
+    which = st.pills(_("Changed verdicts"), offered, format_func=titles.get, label_visibility="collapsed", **shown)
+    if which:
+        st.caption(_("Now right, and wrong before.") if which == "fixed" else _("Now wrong, and right before."))
+        highlighted_reviews(f"changed-texts-{key}", now.scorer, now.examples.tokens, rows[which], which)
+
+
 def last_edit(lexicon: Lexicon, figures: tuple[Evaluation, Evaluation] | None, key: str) -> None:
-    """The latest edit, its effect, and the way back."""
+    """The latest edit, its effect, the texts whose verdicts it changed, and the way back."""
     if not lexicon.edits:
         return
-    said = describe(lexicon.edits[-1])
-    if figures and figures[0].held_out is not False and lexicon.edits[-1].action not in ("word", "accept"):
+    with st.container(border=True):
+        with st.container(horizontal=True, vertical_alignment="center"):
+            place = st.container(gap=None)
+            action(_("Undo"), undo, state.current_item("lexicons"), icon=":material/undo:", key=f"undo-{key}")
+        said = describe(lexicon.edits[-1])
+        if figures is None or lexicon.edits[-1].action in ("word", "accept"):
+            place.markdown(said)
+            return
         now, before = figures
-        said += " " + _(
-            "Held-out accuracy on {corpus}: {before:.2%} → **{now:.2%}** ({mended:,} texts mended, {broken:,} broken).",
+        fixed, broken = np.flatnonzero(now.right & ~before.right), np.flatnonzero(before.right & ~now.right)
+        name = N_("Accuracy (not held out)") if now.held_out is False else N_("Held-out accuracy")
+        effect = _(
+            "{figure} on {corpus}: {before:.2%} → **{now:.2%}** ({fixed:,} fixed, {broken:,} broken).",
+            figure=Message(name),
             corpus=state.current("corpora"),
             before=before.accuracy,
             now=now.accuracy,
-            mended=(now.right & ~before.right).sum(),
-            broken=(before.right & ~now.right).sum(),
+            fixed=len(fixed),
+            broken=len(broken),
         )
-    with st.container(border=True, horizontal=True, vertical_alignment="center"):
-        st.markdown(said, width="stretch")
-        action(_("Undo"), undo, state.current_item("lexicons"), icon=":material/undo:", key=f"undo-{key}")
+        place.markdown(f"{said} {effect}")
+        _changed_texts(now, fixed, broken, key)
 
 
-def label_and_strength(lexicon: Lexicon, key: str, default: str | None = None) -> tuple[str, float]:
+def label_and_strength(lexicon: Lexicon, key: str, default: str | None = None, **options: Any) -> tuple[str, float]:
     labels = positive_first(lexicon.labels)
-    label = st.selectbox(
-        _("Label"), labels, labels.index(default) if default in labels else 0, key=f"label-{key}", width=130
-    )
-    usual = state.remember("strength", state.Same(lexicon.base or lexicon), lambda: usual_strength(lexicon))
+    first = labels.index(default) if default in labels else 0
+    label = st.selectbox(_("Label"), labels, first, key=f"label-{key}", width=130, **options)
+    usual = state.remember("strength", state.Same((lexicon.base or lexicon).counts), lambda: usual_strength(lexicon))
     tip = _("What it adds to that label's log-odds. The default is that of a strong word in this lexicon.")
-    return label, st.number_input(
-        _("Strength"), 0.1, 20.0, min(usual, 20.0), 0.5, format="%.1f", key=f"strength-{key}", help=tip, width=140
-    )
+    options |= {"format": "%.1f", "key": f"strength-{key}", "help": tip, "width": 140}
+    return label, st.number_input(_("Strength"), 0.1, 20.0, min(usual, 20.0), 0.5, **options)
 
 
 def edit_form(lexicon: Lexicon) -> None:
-    actions = {"set": _("Add or relabel"), "exclude": _("Add to the stop list"), "word": _("Add to the dictionary")}
-    hints = {
-        "set": _(
-            "Type ordinary phrases, such as 돈이 아깝다. Their inflections match too, and they overrule other entries."
-        ),
-        "exclude": _("Actors, titles and brands: they and every entry that holds them stop counting."),
-        "word": _("Names that the analyser cuts into pieces. They stay whole from now on; build again to count them."),
-    }
-    if lexicon.language != "ko":
-        del actions["word"]
-    action = st.radio(
-        _("Kind of edit"),
-        list(actions),
-        format_func=actions.__getitem__,
-        horizontal=True,
-        key=language_key("edit-action"),
-    )
-    st.caption(hints[action])
-    with st.form("edit", clear_on_submit=True, border=False):
-        lines = st.text_area(_("Words or phrases, one to a line"), height=90, max_chars=20_000).splitlines()
-        with st.container(horizontal=True, vertical_alignment="bottom"):
-            label, strength = label_and_strength(lexicon, "form") if action == "set" else (None, 1.0)
-            submitted = st.form_submit_button(_("Apply"), type="primary")
-    if submitted:
-        with explained():
-            apply(Edit(action, entries_for(lines, lexicon.tokenizer, as_words=action == "word"), label, strength))
-    st.caption(_("Edits are saved at once. A built-in lexicon is never changed: the first edit makes your own copy."))
-    if lexicon.edits:
-        with st.expander(_("{count} edits to {name}", count=len(lexicon.edits), name=state.current("lexicons"))):
-            st.markdown("\n".join(f"1. {describe(edit)}" for edit in lexicon.edits))
+    from .edit_form import edit_form  # until the pages import it from there
+
+    edit_form(lexicon)

@@ -1,23 +1,130 @@
 """What is saved: listed, exported, renamed, deleted and imported."""
 
+from typing import Any
+
 import streamlit as st
 
 from kosac_core import limits
 from kosac_core.lexicon.model import Lexicon
+from kosac_core.messages import N_, Message
 
 from .. import pickers, state, waiting
-from ..frame import explained
 from ..highlights import PAGE, page_of, text_list
-from ..language import LANGUAGES, _, md, translate
+from ..language import LANGUAGES, _, md, n_, translate
+from ..notices import action, callback, explained, notify
 from ..palette import marked
-from ..services.workspace import Collection
+from ..services.workspace import Collection, Item
 from .exporting import lexicon_download
 from .uploading import summary
 
+OTHER_FILES: dict[Collection, str] = {
+    "scored": N_("Scored files"),
+    "topics": N_("Topic sets"),
+    "labelling": N_("Labelling in progress"),
+    "stoplists": N_("Stop lists"),
+}
+_KINDS = {"counted": N_("counts"), "fitted": N_("fitted weights"), "scored": N_("word list"), "blended": N_("blend")}
+_OPENS: dict[Collection, tuple[str, str]] = {"lexicons": ("browse", "lexicon"), "scored": ("score", "file")}
 
-def _saved(collection: Collection) -> None:
-    workspace = state.workspace()
-    st.subheader(_("Saved"), anchor=False)
+
+def _lexicon_facts(about: dict[str, Any]) -> list[list[str]]:
+    """What it is, how it was built, and what has been changed since."""
+    size = n_("{count:,} entry", "{count:,} entries", count=about["entries"])
+    kind = md(translate(_KINDS.get(about["kind"], about["kind"])))
+    built, changed = [], []
+    if about["source"]:
+        built.append(_("from {name}", name=about["source"]))
+    if about.get("start_from"):
+        built.append(_("adapted from {name}", name=about["start_from"]))
+    if settings := about["settings"]:
+        built.append(_("n-grams {lengths}", lengths=", ".join(map(str, settings["ngrams"]))))
+        built.append(_("minimum frequency {count}", count=settings["min_freq"] or 1))
+        if settings["max_value_threshold"]:
+            built.append(_("minimum max.prop {share:g}", share=settings["max_value_threshold"]))
+        built.append(_("parts of speech: {tags}", tags=settings["pos_tag"] or "all"))
+    if about["analyser"]["quick"]:
+        built.append(_("quick analysis"))
+    if about.get("threshold"):
+        changed.append(_("threshold {threshold:+.2f}", threshold=about["threshold"]))
+    if about["edits"]:
+        changed.append(n_("{count:,} edit", "{count:,} edits", count=len(about["edits"])))
+    return [[size, kind, md(", ".join(about["labels"])), *changed], built]
+
+
+def _facts(item: Item) -> str:
+    about = state.workspace().about(item.collection, item.name)
+    if item.collection == "lexicons":
+        lines = _lexicon_facts(about)
+    elif item.collection == "corpora":
+        labels = ", ".join(f"{label} {count:,}" for label, count in about["labels"].items())
+        lines = [[n_("{count:,} text", "{count:,} texts", count=about["rows"]), md(labels)]]
+    else:
+        lines = [[n_("{count:,} row", "{count:,} rows", count=about["rows"])]]
+    return "  \n".join(" · ".join(line) for line in lines if line)
+
+
+def _ask(question: str | None, item: Item) -> None:
+    """Open one row's question, about the item as it was drawn."""
+    st.session_state["library-question"] = question, item
+    state.retype("new-name", item.name)
+
+
+def _rename(item: Item) -> None:
+    name = state.workspace().rename(item, st.session_state["new-name"])
+    if item.collection in state.PARAMETERS and state.current(item.collection) == item.name:
+        state.choose(item.collection, name)
+    _ask(None, item)
+
+
+def _delete(item: Item) -> None:
+    _ask(None, item)
+    state.workspace().check_unchanged(item)
+    if item.collection != "lexicons":
+        waiting.stop_using(item.name)
+    state.workspace().delete(item)
+    if item.collection in state.PARAMETERS and state.current(item.collection) == item.name:
+        state.choose(item.collection, state.DEFAULTS[item.collection])
+    notify(Message("Deleted {name}.", name=item.name))
+
+
+def _question(question: str, item: Item) -> None:
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        if question == "rename":
+            st.text_input(_("New name"), max_chars=limits.NAME_CHARS, width=280, **state.typed("new-name"))
+            action(_("Save"), _rename, item, key="rename", type="primary")
+        else:
+            action(_("Yes, delete it"), _delete, item, key="delete", type="primary")
+        action(_("Cancel"), _ask, None, item, key="cancel")
+
+
+def _row(item: Item) -> None:
+    question, asked = st.session_state.get("library-question", (None, None))
+    with st.container(border=True, key=f"saved-{item.collection}-{hash(item.name)}"):
+        with st.container(horizontal=True, vertical_alignment="center", gap="small"):
+            st.markdown(f"**{md(item.name)}**", width="stretch")
+            if item.collection in _OPENS:
+                page, parameter = _OPENS[item.collection]
+                st.page_link(f"pages/{page}.py", label=_("Open"), query_params={parameter: item.name})
+            action(_("Rename"), _ask, "rename", item, key="ask", type="tertiary", icon=":material/edit:")
+            action(_("Delete"), _ask, "delete", item, key="ask", type="tertiary", icon=":material/delete:")
+        with explained():
+            st.caption(_facts(item))
+        if question is None or (asked.collection, asked.name) != (item.collection, item.name):
+            return
+        if question == "delete":
+            st.markdown(_("Delete {name} for good?", name=item.name))
+            if item.collection != "lexicons" and waiting.using(item.name):
+                st.warning(_("A build or another job is still reading it, and will be stopped."))
+        _question(question, item)
+
+
+def _saved(collection: Collection, title: str) -> None:
+    st.subheader(title, anchor=False)
+    for name in state.workspace().names(collection):
+        _row(state.workspace().item(collection, name))
+
+
+def _expiry_note() -> None:
     if not state.owner():
         st.caption(
             _(
@@ -26,45 +133,37 @@ def _saved(collection: Collection) -> None:
                 hours=limits.VISITOR_HOURS,
             )
         )
-    if not workspace.names(collection):
+
+
+def _built(collection: Collection) -> None:
+    _saved(collection, _("Saved"))
+    if not state.workspace().names(collection):
         st.page_link("pages/build.py", label=_("Nothing yet. Start on the Build page."), icon=":material/construction:")
-    for name in workspace.names(collection):
-        with st.container(border=True, horizontal=True, vertical_alignment="center"):
-            with st.container(gap=None), explained():
-                st.markdown(f"**{md(name)}**")
-                about = workspace.about(collection, name)
-                size = (
-                    _("{count:,} entries", count=about.get("entries", 0))
-                    if collection == "lexicons"
-                    else _("{count:,} texts", count=about.get("rows", 0))
-                )
-                st.caption(f"{size} · {md(', '.join(about.get('labels', ())))}")
-            with st.popover(_("Rename")), st.form(f"rename-{collection}-{name}", border=False):
-                new = st.text_input(_("New name"), name, max_chars=limits.NAME_CHARS)
-                if st.form_submit_button(_("Save")):
-                    with explained():
-                        followed = state.current(collection) == name
-                        new = workspace.rename(workspace.item(collection, name), new)
-                        state.choose(collection, new if followed else state.current(collection))
-                        st.rerun()
-            with st.popover(_("Delete")):
-                st.markdown(_("Delete {name} for good?", name=name))
-                if st.button(_("Yes, delete it"), type="primary", key=f"delete-{collection}-{name}"):
-                    if collection == "corpora":
-                        waiting.stop_using(name)
-                    workspace.delete(workspace.item(collection, name))
-                    st.rerun()
+    _expiry_note()
+
+
+def other_files() -> None:
+    present = [collection for collection in OTHER_FILES if state.workspace().names(collection)]
+    if not present:
+        words = _("Scored files, topic sets, labelling in progress and stop lists are kept here. Score a file first.")
+        st.page_link("pages/score.py", label=words, icon=":material/table_chart:")
+    columns = st.columns(2, gap="large")
+    for number, collection in enumerate(present):
+        with columns[number % 2]:
+            _saved(collection, translate(OTHER_FILES[collection]))
+    _expiry_note()
 
 
 def lexicons() -> None:
     left, right = st.columns(2, gap="large")
     with left:
-        _saved("lexicons")
+        _built("lexicons")
     with right, explained():
         st.subheader(_("Export"), anchor=False)
         name = pickers.pick("lexicons", _("Lexicon"), width=290)
         lexicon = pickers.open_lexicon(name)
-        facts = _("{count:,} entries", count=len(lexicon)), md(", ".join(lexicon.labels)), LANGUAGES[lexicon.language]
+        size = n_("{count:,} entry", "{count:,} entries", count=len(lexicon))
+        facts = size, md(", ".join(lexicon.labels)), LANGUAGES[lexicon.language]
         st.caption(f"{' · '.join(facts)}  \n{md(translate(lexicon.credit))}")
         lexicon_download(lexicon, name, "library")
         st.page_link("pages/evaluate.py", label=_("For an HTML report, go to Evaluate."), icon=":material/description:")
@@ -73,7 +172,7 @@ def lexicons() -> None:
 def corpora() -> None:
     left, right = st.columns(2, gap="large")
     with left:
-        _saved("corpora")
+        _built("corpora")
     with right, explained():
         corpus = pickers.open_corpus(pickers.pick("corpora", _("Corpus"), width="stretch"))
         summary(corpus)
@@ -88,11 +187,16 @@ def corpora() -> None:
 
 
 def save_form(lexicon: Lexicon, wish: str, key: str) -> None:
-    with st.form(f"save-{key}", border=False), st.container(horizontal=True, vertical_alignment="bottom"):
-        name = st.text_input(
-            _("Name of the lexicon"), state.workspace().free_name("lexicons", wish), limits.NAME_CHARS, width=320
-        )
-        submitted = st.form_submit_button(_("Save and browse"), type="primary")
-    if submitted:
+    """A box for the name of the lexicon that is on the screen, and a button that saves it."""
+    suggested, name_key = state.workspace().free_name("lexicons", wish), f"save-name-{key}"
+
+    def save() -> None:
+        name = st.session_state[name_key].strip() or suggested
         state.choose("lexicons", state.workspace().save_lexicon(name, lexicon))
+        state.retype(name_key, "")
         st.switch_page("pages/browse.py")
+
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        options = {"placeholder": suggested, "max_chars": limits.NAME_CHARS, **state.typed(name_key)}
+        st.text_input(_("Name of the lexicon"), width=320, **options)
+        st.button(_("Save and browse"), type="primary", key=f"save-{key}", on_click=callback(save))

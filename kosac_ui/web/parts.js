@@ -139,12 +139,21 @@ function top() {
   document.querySelector('[data-testid="stMain"]')?.scrollTo({ top: 0 })
 }
 
-function language(root, data) {
-  document.documentElement.lang = data.code
+// Buttons that save the chart above them as it looks now, on the page's own background.
+function save(root, data) {
+  const download = format => {
+    const plot = root.getRootNode().host.closest('[class*="st-key-chart-box-"]').querySelector(".js-plotly-plot")
+    const layout = { ...plot.layout, paper_bgcolor: getComputedStyle(root).getPropertyValue("--st-background-color") }
+    const size = { width: Math.max(plot.clientWidth, 640), height: plot.clientHeight, scale: format === "png" ? 2 : 1 }
+    window.Plotly.downloadImage({ data: plot.data, layout }, { format, filename: data.name, ...size })
+  }
+  const button = ([format, name]) =>
+    el("button", { "aria-label": name, title: name, on: { click: () => download(format) } }, `↓ ${format.toUpperCase()}`)
+  root.replaceChildren(el("div", { class: "save" }, ...Object.entries(data.formats).map(button)))
 }
 
 // A script that follows this one adds its own parts here.
-const parts = { editor, reviews, table, grid, verdict, top, language }
+const parts = { editor, reviews, table, grid, verdict, top, save }
 
 export default function (component) {
   const { parentElement, data } = component

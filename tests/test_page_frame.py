@@ -1,0 +1,53 @@
+"""What every page shares, in a browser: the address, Back, saving charts, failed downloads and the phone's menu."""
+
+import pytest
+from driving import User
+from playwright.sync_api import expect
+
+pytestmark = pytest.mark.slow
+
+
+def test_back_undoes_one_step_at_a_time(user):
+    user.open("library?lexicon=english")
+    user.section("Import")
+    user.section("Other files")
+    user.go("Learn")
+    user.section("2 · ")
+    user.back()
+    user.at("Tokens and types")
+    for shown in ("library=other", "library=import"):
+        user.back()
+        assert shown in user.page.url
+    user.back()
+    user.chosen("Lexicon", "english")
+    assert user.page.url.endswith("/library?lexicon=english")
+
+
+def test_a_link_to_something_missing_says_so(user):
+    user.open("browse?lexicon=gone")
+    user.see("gone is not in your Library")
+    expect(user.page.locator("tr.link")).to_have_count(0)
+    user.click("Use reviews")
+    expect(user.page.locator("tr.link").first).to_be_visible()
+    user.open("library?library=nowhere&scoring=odd")
+    user.see("The link asks for library=nowhere", "The link asks for scoring=odd")
+
+
+def test_a_chart_saves_as_png_and_svg(user):
+    user.open("evaluate?evaluate=threshold")
+    user.page.locator(".js-plotly-plot .cartesianlayer").first.wait_for(state="attached")
+    assert user.download("Save the chart as PNG").read_bytes().startswith(b"\x89PNG")
+    assert "Precision" in user.download("Save the chart as SVG").read_text(encoding="utf-8")
+
+
+def test_the_phones_menu_closes(browser, server):
+    with User(browser, server, width=390) as user:
+        user.open("library")
+        menu, page = user.page.get_by_test_id("stSidebar"), user.page
+        for control in (page.get_by_test_id("stSidebarCollapseButton"), menu.get_by_role("link", name="Build")):
+            page.get_by_test_id("stExpandSidebarButton").click()
+            expect(menu).to_have_attribute("aria-expanded", "true")
+            control.click()
+            expect(menu).to_have_attribute("aria-expanded", "false")
+        user.at("Build")
+        expect(user.button("한국어")).to_be_visible()
