@@ -1,4 +1,4 @@
-"""Each label's top entries, side by side; the term map; the SQL behind the view."""
+"""Each label's top entries, side by side; checking them; charts; the SQL behind the view."""
 
 import streamlit as st
 
@@ -6,19 +6,31 @@ from kosac_ui import pickers
 from kosac_ui.frame import heading, sections
 from kosac_ui.language import _
 from kosac_ui.panels import browsing
+from kosac_ui.panels.curating import curate
+from kosac_ui.panels.filters import filters, nothing_fits
+from kosac_ui.panels.querying import sql_box
 
 with heading(_("Browse"), _("The entries that say the most for each label. Click one to see its evidence.")):
     name = pickers.pick("lexicons", _("Lexicon"))
 browser = browsing.browser_of(name, pickers.open_lexicon(name))
-view, labels = browsing.filters(browser, name)
-section = sections("view", {"table": _("Top entries"), "chart": _("Chart"), "map": _("Term map"), "sql": "SQL"})
-if not labels:
+view, labels = filters(browser)
+adapted = {"changed": _("Changed meanings")} if browser.lexicon.start is not None else {}
+titles = {"table": _("Top entries"), **adapted, "curate": _("Curate"), "chart": _("Chart"), "map": _("Term map")}
+section = sections("view", {**titles, "sql": "SQL"})
+filled = browsing.labels_to_show(browser, view, labels)
+if section == "changed":
+    browsing.changed_meanings(browser, view)
+elif not labels:
     st.info(_("Choose at least one label under Filters."))
+elif section == "sql":
+    sql_box(browser, view, labels[0])
+elif section == "curate":
+    curate(browser, view, filled or labels)
+elif not filled:
+    nothing_fits(browser, view)
 elif section == "table":
-    browsing.tables(browser, view, labels)
+    browsing.tables(browser, view, filled)
 elif section == "chart":
-    browsing.top_chart(browser, view, labels)
-elif section == "map":
-    browsing.term_map(browser, view, labels)
+    browsing.top_charts(browser, view, filled)
 else:
-    browsing.sql_box(browser, view, labels[0])
+    browsing.term_map(browser, view, filled)

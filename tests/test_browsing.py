@@ -1,18 +1,27 @@
-"""Ranked views, search, the evidence behind an entry, and the user's own SQL."""
+"""Ranked views, search, curating, and the evidence behind an entry."""
 
 import math
+from dataclasses import replace
 
 import numpy as np
+import pandas as pd
+import pyarrow as pa
 import pytest
-from handmade import counted, sample, sample_lexicon, scored
+from handmade import counted, sample, sample_lexicon, scored, tokens_of
 from scipy import stats
 
-from kosac_core import KosacError, limits
+from kosac_core import Corpus, build_lexicon
+from kosac_core.lexicon.base import Edit
+from kosac_core.lexicon.editing import with_edits
 from kosac_core.tokens.cache import tokenize_corpus
-from kosac_core.tokens.display import written_form
-from kosac_ui.services.browsing import RANKINGS, Browser, View, opening_view
-from kosac_ui.services.evidence import concordance, in_context, related
-from kosac_ui.services.sandbox import run_sql
+from kosac_ui.services import evidence
+from kosac_ui.services.browsing import NO_LABEL, Browser, View, opening_view
+from kosac_ui.services.curating import stop_list, without_stop_words
+from kosac_ui.services.evidence import Texts, concordance, examples_of, in_context, related, similar_entries
+from kosac_ui.services.own_corpus import own_corpus
+from kosac_ui.services.rankings import RANKINGS
+from kosac_ui.services.words import dictionary_forms
+from kosac_ui.services.workspace import Workspace
 
 COUNTS = {
     "재미없/VA": (40, 2),
@@ -25,6 +34,8 @@ COUNTS = {
     "(/SSO": (1, 5),
 }
 BROWSER = Browser(counted(COUNTS))
+EDITS = Edit("accept", ("최악/NNG",), "NEG"), Edit("set", ("영화/NNG", "새말/NNG"), "NEG"), Edit("exclude", ("안/MAG",))
+EDITED = Browser(with_edits(BROWSER.lexicon, EDITS))
 
 
 def shown(label=None, **filters):
@@ -40,12 +51,17 @@ def log_odds(own, other, own_total, other_total):
     return math.log(first / second) / math.sqrt(1 / (own + prior) + 1 / (other + prior))
 
 
+def weight(k, o, ks, os):
+    return math.log((k * (ks + os) / (2 * ks) + 1) / (o * (ks + os) / (2 * os) + 1))
+
+
 ORACLES = {
+    "impact": lambda k, *rest: weight(k, *rest) * math.log(1 + k),
     "max.prop": lambda k, o, *_: k / (k + o),
     "lower bound": lambda k, o, *_: stats.binomtest(k, k + o).proportion_ci(method="wilson").low,
     "log-odds": log_odds,
     "G²": lambda k, o, *totals: 2 * (k + o) * stats.entropy([k, o], totals),
-    "weight": lambda k, o, ks, os: math.log((k * (ks + os) / (2 * ks) + 1) / (o * (ks + os) / (2 * os) + 1)),
+    "weight": weight,
 }
 
 
@@ -56,8 +72,8 @@ def test_rankings_agree_with_their_formulas(ranking, label, order):
     totals = np.sum(list(COUNTS.values()), axis=0)[::order]
     expected = [ORACLES[ranking](*COUNTS[entry][::order], *totals) for entry in frame["entry"]]
     assert found == 4
-    assert frame["score"].tolist() == pytest.approx(expected, rel=1e-5)
-    assert frame["score"].is_monotonic_decreasing
+    assert frame["score"].abs().tolist() == pytest.approx(expected, rel=1e-5)
+    assert frame["score"].abs().is_monotonic_decreasing
 
 
 def test_ties_go_by_frequency_and_filters_are_inclusive():
@@ -104,86 +120,134 @@ def test_every_kind_of_lexicon_opens_on_both_labels(make):
     assert browser.term_map(view)["lean"].between(-1, 1).all()
 
 
-def test_readings():
-    entries = ["재미없/VA", "안/MAG 좋/VA", "좋/VA 었/EP 다/EF", "나쁘/VA ㄴ/ETM", "짐 캐리/NNP", "not good"]
-    assert [written_form(entry) for entry in entries] == [
-        "재미없다",
-        "안 좋다",
-        "좋았다",
-        "나쁜",
-        "짐 캐리",
-        "not good",
-    ]
-
-
 def test_related_entries():
     assert related(BROWSER.lexicon, "좋/VA")[0]["entry"].tolist() == ["안/MAG 좋/VA"]
     assert related(BROWSER.lexicon, "안/MAG 좋/VA")[1]["entry"].tolist() == ["좋/VA"]
 
 
 def test_a_concordance_has_a_line_for_every_count():
-    lexicon, examples = sample_lexicon(fit=True), tokenize_corpus(sample())
+    lexicon, texts = sample_lexicon(fit=True), Texts.of("sample", tokenize_corpus(sample()))
     for row in range(0, len(lexicon), 97):
-        lines = concordance(examples, lexicon.entries[row].as_py())
+        lines = concordance(lexicon, texts, lexicon.entries[row].as_py())
         assert lines["label"].value_counts(sort=False).tolist() == lexicon.counts[row].tolist()
-    assert set(in_context(examples, concordance(examples, "배송/NNG"))["match"]) == {"배송"}
-    assert in_context(examples, concordance(examples, "없는말/NNG")).empty
+    assert set(in_context(texts, concordance(lexicon, texts, "배송/NNG"))["match"]) == {"배송"}
+    assert in_context(texts, concordance(lexicon, texts, "없는말/NNG")).empty
 
 
-def test_the_sql_shown_gives_the_view():
-    view = View("log-odds", (1, 2), 2, 0.5, ("VA",), "재미없다")
-    frame, cut = run_sql(BROWSER.table, BROWSER.sql(view, "NEG", 10))
-    assert (frame["entry"].tolist(), cut) == (["재미없/VA", "재미없/VA 다/EF"], False)
+@pytest.mark.parametrize("piece", [3, 1000])
+def test_examples_are_of_different_texts_and_a_typed_entry_is_found_under_any_tag(monkeypatch, piece):
+    monkeypatch.setattr(evidence, "_PIECE", piece)
+    tokens = tokens_of(["좋/VA 좋/VA", "대박/IC 영화/NNG", "영화/NNG 안/MAG 좋/VA", "대박/NNG"])
+    texts = Texts("file", tokens, ("NEG", "POS"), np.array([1, -1, 0, 1]))
+    lexicon = with_edits(BROWSER.lexicon, [Edit("set", ("대박/NNG",), "POS")])
+    found = examples_of(lexicon, texts, ["대박/NNG", "최악/NNG", "좋/VA"])
+    assert [lines[["before", "match", "label"]].values.tolist() for lines in found] == [
+        [["", "대박", ""], ["", "대박", "POS"]],
+        [],
+        [["", "좋", "POS"], ["영화 안 ", "좋", "NEG"]],
+    ]
+
+
+@pytest.mark.parametrize("ranking", RANKINGS)
+def test_a_search_finds_every_entry_once_even_an_evenly_split_one(ranking):
+    counts = {"옛날/NNG": (7, 7), "옛날/NNG 영화/NNG": (1, 5), "옛날/NNG 맛/NNG": (5, 1)}
+    added = [Edit("set", ("옛날/NNG 식/NNB",), "NEG")]
+    browser = Browser(with_edits(counted(counts), added))
+    view = replace(browser.defaults("옛날"), ranking=ranking)
+    found = {label: set(browser.entries(view, label, 9)[0]["entry"]) for label in ("NEG", "POS", NO_LABEL)}
+    assert found == {"NEG": {"옛날/NNG 맛/NNG", "옛날/NNG 식/NNB"}, "POS": {"옛날/NNG 영화/NNG"}, "": {"옛날/NNG"}}
+
+
+def test_a_search_finds_a_word_in_all_its_analyses_and_shows_them_together():
+    forms = ["깨끗/XR", "깨끗하/VA", "깨끗/XR 하/XSA", "깨끗/XR 하/XSA ㄴ/ETM"]
+    counts = {"방/NNG 깨끗/XR": (0, 90), **dict.fromkeys(forms, (1, 9)), "더럽/VA": (130, 0)}
+    browser = Browser(counted(counts))
+    frame, found = browser.entries(browser.defaults("깨끗하다"), "POS", 9)
+    assert (found, frame["entry"].tolist()[1:]) == (5, ["방/NNG 깨끗/XR"])
+    assert {frame["entry"][0], *frame["forms"][0]} == set(forms)
 
 
 @pytest.mark.parametrize(
-    ("sql", "rows"),
+    ("first", "second", "same"),
     [
-        (
-            "WITH t AS (FROM lexicon) SELECT ngram, sum(freq) FROM t GROUP BY ALL ORDER BY 1; -- sums",
-            [[1, 741], [2, 24]],
-        ),
-        ("SELECT a.freq, b.freq FROM lexicon a, lexicon b WHERE a.entry = '좋/VA' AND b.freq = 6; -- 좋다", [[170, 6]]),
+        ("먹먹/XR", "먹먹하/VA ㄴ/ETM", True),
+        ("대박/NNG 이/VCP 다/EF", "대박/IC", True),
+        ("안/MAG 좋/VA", "안/MAG 좋/VA 어요/EF", True),
+        ("편/NNG", "편하/VA", False),
+        ("보/NNG", "보/VV", False),
+        ("좋/VA", "안/MAG 좋/VA", False),
+        ("다/EF", "어요/EF", False),
     ],
 )
-def test_ordinary_sql_runs(sql, rows):
-    assert run_sql(BROWSER.table, sql)[0].values.tolist() == rows
+def test_forms_of_one_word(first, second, same):
+    assert (len(dictionary_forms(pa.array([first, second])).unique()) == 1) == same
 
 
-@pytest.mark.parametrize(
-    "sql",
-    [
-        "SELECT * FROM read_csv('{file}')",
-        "SELECT * FROM '{file}'",
-        "COPY lexicon TO '{file}'",
-        "ATTACH '{file}.db'",
-        "SET threads = 8",
-        "SELECT current_setting('home_directory')",
-        "SELECT * FROM pg_settings",
-        "LOAD json",
-        "SELECT 1; SELECT 2",
-        "SELEC 1",
-        "",
-    ],
-)
-def test_sql_cannot_leave_the_lexicon(sql, tmp_path):
-    file = tmp_path / "private.csv"
-    file.write_text("a\nhidden\n")
-    with pytest.raises(KosacError, match="one SELECT|DuckDB says"):
-        run_sql(BROWSER.table, sql.format(file=file.as_posix()))
-    assert ([*tmp_path.iterdir()], file.read_text()) == ([file], "a\nhidden\n")
+def test_pages_of_grouped_forms_hold_every_entry_once():
+    rng = np.random.default_rng(0)
+    counts = {f"낱말{n // 2}/{('XR', 'NNG')[n % 2]}": (1, int(rng.integers(2, 60))) for n in range(2600)}
+    browser, view = Browser(counted(counts)), View(grouped=True)
+    pages = [browser.entries(view, "POS", 500, start)[0] for start in range(0, browser.listing(view, "POS").lines, 500)]
+    frame = pd.concat(pages)
+    assert frame["score"].is_monotonic_decreasing
+    assert len(frame) < len(counts)
+    assert sorted([*frame["entry"], *frame["forms"].explode().dropna()]) == sorted(counts)
 
 
-def test_a_value_that_cannot_be_shown_is_explained():
-    with pytest.raises(KosacError, match="Cast it"):
-        run_sql(BROWSER.table, "SELECT 'infinity'::DATE")
+def test_a_row_shows_its_own_labels_share_and_the_sign_of_its_weight():
+    browser = Browser(counted({"환불/NNG": (4, 6), "좋/VA": (6, 84)}))
+    row = browser.entries(View("log-odds"), "NEG", 9)[0].iloc[0]
+    assert (row["entry"], row["share"], row["max.value"]) == ("환불/NNG", 0.4, "POS")
+    assert (BROWSER.entries(View("weight"), "NEG", 9)[0]["score"] < 0).all()
 
 
-def test_sql_is_limited_in_rows_time_and_memory(monkeypatch):
-    frame, cut = run_sql(BROWSER.table, "SELECT unnest(range(20000))")
-    assert (len(frame), cut) == (limits.SQL_ROWS, True)
-    with pytest.raises(KosacError, match="(?i)memory|stopped"):
-        run_sql(BROWSER.table, "SELECT repeat(entry, 20000000) FROM lexicon")
-    monkeypatch.setattr(limits, "SQL_SECONDS", 1)
-    with pytest.raises(KosacError, match="was stopped"):
-        run_sql(BROWSER.table, "WITH RECURSIVE t(n) AS (SELECT 1 UNION ALL SELECT n FROM t) SELECT count(*) FROM t")
+def test_the_opening_view_prefers_frequent_strong_words_and_hides_common_ones():
+    filler = {f"낱말{n}/NNG": (5, 5) for n in range(20)}
+    counts = {"하/VV": (900, 100), "안/MAG": (300, 9), "전기세/NNG": (9, 0), "나쁘/VA": (200, 15), "좋/VA": (50, 1335)}
+    browser = Browser(counted(counts | filler))
+    assert browser.entries(browser.opening, "NEG", 9)[0]["entry"].tolist() == ["나쁘/VA", "전기세/NNG"]
+    assert browser.entries(browser.defaults("하다"), "NEG", 9)[0]["entry"].tolist() == ["하/VV"]
+
+
+def test_edits_leave_the_opening_view_alone_and_can_be_filtered_by():
+    assert EDITED.opening == BROWSER.opening
+    listed = {checked: set(EDITED.entries(View(checked=checked), None, 99)[0]["entry"]) for checked in (True, False)}
+    assert listed[True] == {"최악/NNG", "영화/NNG", "새말/NNG"}
+    assert listed[False] == {"재미없/VA", "재미없/VA 다/EF", "최고/NNG", "좋/VA", "(/SSO"}
+    assert EDITED.entries(EDITED.defaults("안/MAG"), NO_LABEL, 9)[0]["entry"].tolist() == ["안/MAG"]
+    download = EDITED.whole_view(View(checked=True), ["POS", "NEG"]).set_index("entry")
+    assert download["edit_status"].to_dict() == {"최악/NNG": "accepted", "영화/NNG": "edited", "새말/NNG": "edited"}
+
+
+def test_a_word_taken_off_the_stop_list_counts_again():
+    edits = (Edit("exclude", ("안/MAG", "영화/NNG")), Edit("remove", ("안/MAG",)), Edit("exclude", ("안/MAG",)))
+    assert stop_list(edits) == ["영화/NNG", "안/MAG"]
+    assert without_stop_words(edits, ["안/MAG"]) == (Edit("exclude", ("영화/NNG",)), edits[1])
+    assert with_edits(BROWSER.lexicon, without_stop_words(edits, ["안/MAG"])).find("안/MAG 좋/VA") is not None
+
+
+def test_the_term_map_is_corrected_for_skew_as_weights_are():
+    points = BROWSER.term_map(View()).set_index("entry").loc[list(COUNTS)]
+    assert points["lean"].tolist() == pytest.approx(np.tanh(BROWSER.lexicon.weight / 2))
+    assert set(BROWSER.term_map(View(), ["NEG"])["label"]) == {"NEG"}
+    assert BROWSER.term_map(View(search="없는말")).empty
+
+
+def test_similar_words_have_their_weights_or_none():
+    words = similar_entries(scored({"좋/VA": 2, "괜찮/VA": 1}), "좋/VA").set_index("entry")
+    assert words["weight"].dropna().to_dict() == {"괜찮/VA": 1}
+    assert len(words) > 5
+    assert words["similarity"].is_monotonic_decreasing
+    assert similar_entries(BROWSER.lexicon, "안/MAG 좋/VA").empty
+
+
+def test_a_lexicons_own_corpus_is_known_by_its_texts(tmp_path):
+    workspace, rows = Workspace(tmp_path), list(zip(sample().texts, sample().labels, strict=True))
+    mine, other = (Corpus.from_texts(*zip(*part, strict=True)) for part in (rows[:40], rows[40:90]))
+    lexicon = build_lexicon(workspace.corpus(workspace.save_corpus("mine", mine)))
+    assert own_corpus(workspace, lexicon) == "mine"
+    workspace.rename(workspace.item("corpora", "mine"), "renamed")
+    workspace.save_corpus("mine", other)
+    assert own_corpus(workspace, lexicon) == "renamed"
+    workspace.delete(workspace.item("corpora", "renamed"))
+    assert own_corpus(workspace, lexicon) is None

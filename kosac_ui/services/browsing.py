@@ -1,41 +1,41 @@
-"""Ranked views of a lexicon. Each view is one parameterised DuckDB query on the table `lexicon`."""
+"""Filtered and ranked views of a lexicon. They are worked out on its own arrays, so a new version needs no loading."""
 
-import re
+import threading
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
-import duckdb
 import numpy as np
 import pandas as pd
 import pyarrow as pa
+import pyarrow.compute as pc
+from cachetools import LRUCache, cachedmethod
 
 from kosac_core.lexicon.model import Lexicon
-from kosac_core.lexicon.phrases import phrase_tokens
-from kosac_core.lexicon.settings import CONTENT, tag_pattern
-from kosac_core.text import normalise
-from kosac_core.tokens.display import written_form
-from kosac_core.tokens.spelling import CHAR_TAG
+from kosac_core.lexicon.settings import CONTENT, TAG_SETS, tag_pattern
+from kosac_core.stats import correct_skew
+from kosac_core.tokens.display import written_forms
 
-# {k} and {o}: an entry's count under this label and under all others. $k_total and $o_total: those columns' sums.
-_PRIOR_K = "({k} + freq * $prior)"
-_PRIOR_O = "({o} + freq * $prior)"
-RANKINGS = {
-    "max.prop": '"max.prop"',
-    "lower bound": "({k} + 1.920729 - 1.959964 * sqrt({k} * {o} / freq + 0.960365)) / (freq + 3.841459)",
-    "log-odds": f"(ln({_PRIOR_K} / ($k_total + ($k_total + $o_total) * $prior - {_PRIOR_K} + 1e-9))"
-    f"\n    - ln({_PRIOR_O} / ($o_total + ($k_total + $o_total) * $prior - {_PRIOR_O} + 1e-9)))"
-    f"\n    / sqrt(1 / {_PRIOR_K} + 1 / {_PRIOR_O})",
-    "G²": "2 * ({k} * ln(greatest({k}, 1) * ($k_total + $o_total) / (freq * $k_total))"
-    "\n    + {o} * ln(greatest({o}, 1) * ($k_total + $o_total) / (freq * $o_total)))",
-    "weight": "abs(weight)",
-}
-_PRIOR = 0.02  # the Dirichlet prior is the whole corpus at this strength
+from .curating import STOPPED, statuses
+from .evidence import describe_rows
+from .rankings import EVEN, RANKINGS, LabelEntries, listed_under
+from .words import COMMON_WORDS, dictionary_forms, search_entries
+
+NO_LABEL = ""
+"""In place of a label, for the entries that are evenly split."""
+_GROUPED = 1000  # forms of a word are brought together among this many of a label's leading entries
 
 
 @dataclass(frozen=True)
 class View:
-    """Filters and ranking. Empty `ngrams` or `tags` allow any; `letters` shows runs of letters in place of words."""
+    """Filters and ranking. Empty `ngrams` or `tags` allow any.
+
+    letters      show character n-grams in place of words
+    hide_common  leave out `COMMON_WORDS`
+    checked      only the entries that a person has accepted or relabelled, only the others, or with None both
+    grouped      show the forms of one word as one row
+    """
 
     ranking: str = "max.prop"
     ngrams: tuple[int, ...] = ()
@@ -44,38 +44,36 @@ class View:
     tags: tuple[str, ...] = ()
     search: str = ""
     letters: bool = False
-
-    def beyond(self, opening: "View") -> "View":
-        """A search looks past the opening view's filters, but obeys those that the user has set."""
-        if not self.search.strip():
-            return self
-        same = [name for name in ("ngrams", "min_freq", "tags") if getattr(self, name) == getattr(opening, name)]
-        return replace(self, **{name: getattr(View, name) for name in same})
+    hide_common: bool = False
+    checked: bool | None = None
+    grouped: bool = False
 
 
 def opening_view(lexicon: Lexicon) -> View:
-    """Single content words, frequent enough not to be accidents, by a ranking that suits the lexicon."""
-    shortest = int(lexicon.keys.sizes[~lexicon.keys.letters].min(initial=5))
-    if not lexicon.freq.any():
-        return View("weight", (shortest,))
-    totals = lexicon.counts.sum(axis=0)
-    freq = np.sort(lexicon.freq[(lexicon.keys.sizes == shortest) & ~lexicon.keys.letters])[::-1]
-    floor = int(freq[min(2000, len(freq) // 4)]) if len(freq) else 0
-    floor = floor if floor < 20 else int(float(f"{floor:.1g}"))
-    ranking = "log-odds" if totals.max() > 1.6 * totals.mean() or totals.max() > 2 * totals.min() else "max.prop"
-    chosen = lexicon.settings is not None and lexicon.settings.pos_tag not in ("content", "content+ic", "all")
-    tags = CONTENT if lexicon.language == "ko" and not chosen else ()
-    return View(ranking, (shortest,), floor if ranking == "max.prop" else min(floor, 3), tags=tags)
+    """Single content words, by weight and frequency together. Edits do not change it."""
+    base = lexicon.base or lexicon
+    shortest = tuple(base.lengths[:1])
+    if not base.counts.any():
+        return View("weight", shortest, grouped=True)
+    tags_chosen = base.settings is not None and base.settings.pos_tag not in TAG_SETS
+    tags = CONTENT if base.language == "ko" and not tags_chosen else ()
+    is_tiny = np.count_nonzero(base.freq > 1) < 20
+    return View("impact", shortest, 1 if is_tiny else 2, tags=tags, hide_common=not is_tiny, grouped=True)
 
 
-def _quoted(name: str) -> str:
-    return '"' + name.replace('"', '""') + '"'
+@dataclass(frozen=True, eq=False)
+class Listing:
+    """One label's entries in order. Line i shows the lexicon's row `rows[i]`, with `forms[i]` if it has any."""
+
+    rows: np.ndarray
+    scores: np.ndarray
+    forms: dict[int, list[str]]
+    lines: int
+    entries: int
 
 
-def _literal(value: Any) -> str:
-    if isinstance(value, list):
-        return f"[{', '.join(map(_literal, value))}]"
-    return "'" + value.replace("'", "''") + "'" if isinstance(value, str) else repr(value)
+def _mask(array: pa.Array) -> np.ndarray:
+    return array.to_numpy(zero_copy_only=False)
 
 
 class Browser:
@@ -83,101 +81,169 @@ class Browser:
 
     def __init__(self, lexicon: Lexicon) -> None:
         self.lexicon = lexicon
-        frame = lexicon.to_frame().assign(weight=lexicon.weight)
-        self.table = pa.Table.from_pandas(frame, preserve_index=False).replace_schema_metadata()
-        self.totals = lexicon.counts.sum(axis=0)
-        self._db = duckdb.connect(config={"threads": 1})
-        self._db.from_arrow(self.table).create("lexicon")
+        self.statuses = statuses(lexicon.edits)
+        self._lock = threading.Lock()
+        self._searches: LRUCache[Any, Any] = LRUCache(8)
+        self._selections: LRUCache[Any, Any] = LRUCache(4)
+        self._listings: LRUCache[Any, Any] = LRUCache(32)
 
     @cached_property
     def opening(self) -> View:
         return opening_view(self.lexicon)
 
-    def query(self, view: View, label: str | None, limit: int, offset: int = 0) -> tuple[str, dict[str, Any]]:
-        """The SQL and parameters for one label's entries, or with no label for all entries by frequency."""
-        where = [f"{'' if view.letters else 'NOT '}ends_with(entry, '{CHAR_TAG}')"]
-        values: dict[str, Any] = {"limit": limit, "offset": offset, "label": label, "prior": _PRIOR}
-        filters = {
-            "ngrams": (list(view.ngrams), "list_contains($ngrams, ngram)"),
-            "min_freq": (view.min_freq, "(freq >= $min_freq OR freq = 0)"),
-            "min_prop": (view.min_prop, '"max.prop" >= $min_prop'),
-            "tags": (view.tags and not view.letters and tag_pattern(view.tags), "regexp_matches(entry, $tags)"),
-            "search": (view.search.strip() and self._search_pattern(view.search), "regexp_matches(entry, $search)"),
-        }
-        for name, (value, condition) in filters.items():
-            if value:
-                values[name] = value
-                where.append(condition)
-        score = "freq"
-        if label is not None:
-            column = self.lexicon.labels.index(label)
-            own = int(self.totals[column])
-            values |= {"k_total": max(float(own), 1.0), "o_total": max(float(self.totals.sum() - own), 1.0)}
-            where.append(self._leans(view.ranking, label))
-            score = RANKINGS[view.ranking]
-        first = ", entry = $exact DESC" if view.search.strip() else ""
-        values["exact"] = first and " ".join(phrase_tokens([view.search], self.lexicon.tokenizer)[0])
-        order = f"{first}, score DESC, freq DESC, entry"[2:]
-        sql = f"SELECT *,\n  {score} AS score,\n  count(*) OVER () AS found\nFROM lexicon\nWHERE " + "\n  AND ".join(
-            where
-        )
-        sql += f"\nORDER BY {order}\nLIMIT $limit OFFSET $offset"
-        values = {name: values[name] for name in re.findall(r"\$(\w+)", sql)}
-        count = _quoted(self.lexicon.count_columns[self.lexicon.labels.index(label)]) if label is not None else ""
-        return re.sub(r"\{([ko])\}", lambda found: count if found[1] == "k" else f"(freq - {count})", sql), values
+    @cached_property
+    def totals(self) -> np.ndarray:
+        return np.array([column.sum() for column in self.lexicon.counts.T])
 
-    def _leans(self, ranking: str, label: str) -> str:
-        if ranking == "weight" and len(self.lexicon.labels) == 2 and self.lexicon.poles:
-            return "weight > 0" if label == "POS" else "weight < 0"
-        if ranking in ("max.prop", "weight"):
-            return '"max.value" = $label AND "max.prop" > ' + repr(1 / len(self.lexicon.labels))
-        return "{k} * $o_total > {o} * $k_total"
+    def defaults(self, search: str) -> View:
+        """The view before any filter is set. A search looks through the whole lexicon."""
+        search = search.strip()
+        return View(self.opening.ranking, search=search, grouped=True) if search else self.opening
 
-    def _search_pattern(self, search: str) -> str:
-        """Entries that hold the analysed phrase, or the letters as typed."""
-        typed = normalise(search).strip()[:200]
-        forms = [token.rpartition("/")[0] or token for token in phrase_tokens([typed], self.lexicon.tokenizer)[0]]
-        tag = r"/[A-Z_]+" if self.lexicon.language == "ko" else ""
-        escaped = [re.sub(r"([!-/:-@\[-`{-~])", r"\\\1", form) for form in [typed, *forms]]
-        phrase = f"|(?:^| ){' '.join(form + tag for form in escaped[1:])}(?: |$)" if forms else ""
-        return (f"{escaped[0]}[^ ]*/" if tag and "/" not in typed else f"(?i){escaped[0]}") + phrase
+    @cachedmethod(lambda self: self._searches, lock=lambda self: self._lock)
+    def search(self, search: str) -> tuple[np.ndarray, np.ndarray]:
+        """The rows that a search finds, and those of them that are the very word."""
+        return search_entries(self.lexicon, search)
+
+    def _among(self, rows: np.ndarray, entries: Any) -> np.ndarray:
+        return _mask(pc.is_in(self.lexicon.entries.take(rows), pa.array(entries, pa.string())))
+
+    def _filter(self, view: View) -> np.ndarray:
+        """The rows that pass. The tests on numbers come first, to leave few entries for the tests on strings."""
+        lexicon, keys = self.lexicon, self.lexicon.keys
+        keep = keys.letters == view.letters
+        if view.ngrams and not view.letters:
+            keep &= np.logical_or.reduce([keys.sizes == size for size in view.ngrams])
+        if view.min_prop:
+            keep &= lexicon.max_prop >= view.min_prop
+        rows = np.flatnonzero(keep)
+        if view.search:
+            found = self.search(view.search)[0]
+            rows = found[keep[found]]
+        if view.min_freq:
+            edited = False if lexicon.pinned is None else lexicon.pinned[rows]
+            rows = rows[(lexicon.freq[rows] >= view.min_freq) | edited]
+        if view.tags and not view.letters:
+            rows = rows[_mask(pc.match_substring_regex(lexicon.entries.take(rows), tag_pattern(view.tags)))]
+        if view.hide_common:
+            rows = rows[~self._among(rows, COMMON_WORDS[lexicon.language])]
+        if view.checked is not None:
+            rows = rows[self._among(rows, list(self.statuses)) == view.checked]
+        if not view.search and (stopped := [entry for entry, status in self.statuses.items() if status == STOPPED]):
+            rows = rows[~self._among(rows, stopped)]
+        return rows
+
+    @cachedmethod(lambda self: self._selections, lock=lambda self: self._lock)
+    def _select(self, view: View) -> tuple[np.ndarray, np.ndarray]:
+        """The view's rows, and the column of the label that each is listed under."""
+        rows = self._filter(view)
+        return rows, listed_under(self.lexicon, self.totals, rows, view.ranking)
+
+    def _scored(self, view: View, label: str | None) -> tuple[np.ndarray, np.ndarray]:
+        rows, columns = self._select(view)
+        if label is None:
+            return rows, self.lexicon.freq[rows]
+        if label == NO_LABEL:
+            return rows[columns == EVEN], np.zeros(np.count_nonzero(columns == EVEN))
+        column = self.lexicon.labels.index(label)
+        entries = LabelEntries(self.lexicon, self.totals, rows[columns == column], column)
+        return entries.rows, RANKINGS[view.ranking](entries)
+
+    def _leading(self, view: View, rows: np.ndarray, scores: np.ndarray, most: int) -> np.ndarray:
+        """The places of the first `most` rows: a word that was searched for, then by score, frequency and spelling."""
+        if view.search:
+            scores = scores + np.isin(rows, self.search(view.search)[1]) * (np.ptp(scores) + 1 if len(rows) else 0)
+        least = np.partition(scores, -most)[-most] if most < len(rows) else -np.inf
+        places = np.flatnonzero(scores >= least)
+        near = rows[places]
+        table = pa.table({"score": -scores[places], "freq": -self.lexicon.freq[near]})
+        table = table.append_column("entry", self.lexicon.entries.take(near))
+        return places[pc.sort_indices(table, [(name, "ascending") for name in table.column_names]).to_numpy()[:most]]
+
+    @cachedmethod(lambda self: self._listings, lock=lambda self: self._lock)
+    def _listing(self, view: View, label: str | None, depth: int) -> Listing:
+        """At least the first `depth` lines."""
+        rows, scores = self._scored(view, label)
+        places = self._leading(view, rows, scores, depth + _GROUPED * view.grouped)
+        forms: dict[int, list[str]] = {}
+        repeats = []
+        if view.grouped and self.lexicon.language == "ko" and not view.letters:
+            entries = self.lexicon.entries.take(rows[places[:_GROUPED]])
+            words = dictionary_forms(entries).dictionary_encode().indices.to_numpy()  # numbered as they first appear
+            repeats = np.flatnonzero(pd.Index(words).duplicated()).tolist()
+            for place in repeats:
+                forms.setdefault(int(words[place]), []).append(entries[place].as_py())
+        places = np.delete(places, repeats)
+        return Listing(rows[places], scores[places], forms, len(rows) - len(repeats), len(rows))
+
+    def listing(self, view: View, label: str | None, stop: int = 1) -> Listing:
+        """A label's entries as far as line `stop`, or with no label all entries by frequency."""
+        return self._listing(view, label, 1000 * -(-stop // 1000))
 
     def entries(self, view: View, label: str | None, limit: int, offset: int = 0) -> tuple[pd.DataFrame, int]:
-        """One page of a view, with each entry's reading, and how many entries the whole view has."""
-        with self._db.cursor() as cursor:
-            frame = cursor.execute(*self.query(view, label, limit, offset)).df()
-        found = int(frame.iloc[0, -1]) if len(frame) else 0
-        frame = frame.iloc[:, :-1]
-        frame.insert(0, "reading", [written_form(entry) for entry in frame["entry"]])
-        return frame, found
+        """One page of a view, and how many entries the whole view has under this label.
+
+        Beside the lexicon's columns are `reading`, `score`, the label's own `share`, and the word's other `forms`.
+        """
+        listing, page = self.listing(view, label, offset + limit), slice(offset, offset + limit)
+        rows = listing.rows[page]
+        added: dict[str, Any] = {"score": listing.scores[page], "share": np.nan}
+        if label:
+            entries = LabelEntries(self.lexicon, self.totals, rows, self.lexicon.labels.index(label))
+            added |= {"share": entries.own / np.where(entries.freq, entries.freq, np.nan), "weight": entries.weight}
+            if view.ranking == "weight":
+                added["score"] = entries.weight
+        added["forms"] = [listing.forms.get(offset + line, []) for line in range(len(rows))]
+        return describe_rows(self.lexicon, rows).assign(**added), listing.entries
 
     def whole_view(self, view: View, labels: list[str]) -> pd.DataFrame:
-        return pd.concat([self.entries(view, label, len(self.lexicon))[0] for label in labels], ignore_index=True)
+        """Every entry of the view on a row of its own, for a download."""
+        parts = []
+        for label in labels:
+            rows, scores = self._scored(view, label)
+            order = self._leading(view, rows, scores, len(rows))
+            parts.append(describe_rows(self.lexicon, rows[order]).assign(listed_under=label, score=scores[order]))
+        frame = pd.concat(parts, ignore_index=True)
+        return frame.assign(edit_status=frame["entry"].map(self.statuses)) if self.statuses else frame
 
-    def sql(self, view: View, label: str, limit: int) -> str:
-        """The view's query with its parameters written in, for a person to edit."""
-        sql, values = self.query(view, label, limit)
-        return re.sub(
-            r'"(?:[^"]|"")*"|\$(\w+)', lambda found: _literal(values[found[1]]) if found[1] else found[0], sql
-        )
+    def changed_words(self, view: View) -> pd.DataFrame:
+        """The view's words that an adapted lexicon's corpus has moved away from the starting lexicon."""
+        words = self._changed[self._changed["entry"].isin(self.lexicon.entries.take(self._select(view)[0]).to_pylist())]
+        return words.assign(reading=written_forms(words["entry"]))
 
-    def term_map(self, view: View, most: int = 2500) -> pd.DataFrame:
-        """The view's most frequent entries and its most telling ones, with `lean`, from -1 to 1, to plot them by.
+    @cached_property
+    def _changed(self) -> pd.DataFrame:
+        from kosac_core.learning.adapting import changed_words  # SciPy takes long to load, and few lexicons need it
+
+        return changed_words(self.lexicon)
+
+    def term_map(self, view: View, labels: Sequence[str] = (), most: int = 2500) -> pd.DataFrame:
+        """The leading entries of `labels`, or of all, then their most frequent, with `lean`, from -1 to 1, to plot.
 
         With POS and NEG, `lean` is the polarity of the counts corrected for skew; otherwise it is `max.prop`.
         """
-        telling = replace(view, ranking="log-odds" if self.totals.any() else "weight")
-        views = [(telling, label, most // (3 * len(self.lexicon.labels))) for label in self.lexicon.labels]
-        with self._db.cursor() as cursor:
-            parts = [cursor.execute(*self.query(*each)).df() for each in [*views, (view, None, most * 2 // 3)]]
-        ranks = [np.arange(len(part)) + (most if n == len(views) else 0) for n, part in enumerate(parts)]
-        frame = pd.concat([part.iloc[:, :-2].assign(rank=rank) for part, rank in zip(parts, ranks, strict=True)])
-        frame = frame.sort_values("rank", kind="stable").drop_duplicates("entry").reset_index(drop=True)
-        counts = frame[self.lexicon.count_columns].to_numpy()
-        shares = counts / np.maximum(self.totals, 1) * self.totals.mean() + 0.5
-        lean, label = frame["max.prop"].to_numpy(), np.array(self.lexicon.labels)[shares.argmax(axis=1)]
-        if poles := self.lexicon.poles:
-            lean = (shares[:, poles[0]] - shares[:, poles[1]]) / shares.sum(axis=1)
-            lean = np.where(frame["freq"] > 0, lean, np.tanh(frame["weight"] / 2))
-        label = np.where(frame["freq"] > 0, label, frame["max.value"])
-        return frame[["entry", "freq"]].assign(reading=frame["entry"].map(written_form), lean=lean, label=label)
+        lexicon, single = self.lexicon, replace(view, grouped=False)
+        names = [*lexicon.labels, NO_LABEL]  # so that EVEN, which is -1, finds its name
+        poles = {lexicon.labels[column] for column in lexicon.poles or ()}
+        wanted = labels or lexicon.labels
+        each = most // (3 * len(wanted))
+        leaders = [self.listing(single, label, each).rows[:each] for label in wanted]
+        # The first points get names. POS and NEG take turns, and come before a neutral label.
+        turns = [
+            np.arange(len(rows)) + most * (label not in poles) for label, rows in zip(wanted, leaders, strict=True)
+        ]
+        rows, columns = self._select(view)
+        rows = rows[np.isin(names, wanted)[columns]] if labels else rows
+        frequent = rows[self._leading(single, rows, lexicon.freq[rows], most * 2 // 3)]
+        rows = np.concatenate(leaders)[np.argsort(np.concatenate(turns), kind="stable")]
+        rows = pd.unique(np.concatenate([rows, frequent]))
+        counts, freq = correct_skew(lexicon.counts[rows], self.totals), lexicon.freq[rows]
+        if lexicon.poles:
+            lean = (counts[:, lexicon.poles[0]] - counts[:, lexicon.poles[1]]) / counts.sum(axis=1)
+            lean = np.where(freq > 0, lean, np.tanh(lexicon.weight[rows] / 2))
+        else:
+            lean = lexicon.max_prop[rows]
+        listed = np.array(names)[listed_under(lexicon, self.totals, rows, view.ranking)]
+        entries = lexicon.entries.take(rows).to_pylist()
+        readings = written_forms(entries)
+        return pd.DataFrame({"entry": entries, "freq": freq, "reading": readings, "lean": lean, "label": listed})

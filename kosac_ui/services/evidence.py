@@ -1,6 +1,8 @@
-"""What stands behind one entry: its neighbours in the lexicon, and the texts that hold it."""
+"""What stands behind an entry: its relatives in the lexicon, words of similar meaning, and the texts that hold it."""
 
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import islice
 
 import numpy as np
 import pandas as pd
@@ -9,11 +11,19 @@ import pyarrow.compute as pc
 
 from kosac_core.lexicon.editing import holding
 from kosac_core.lexicon.model import Lexicon
-from kosac_core.scoring.matching import occurrences
+from kosac_core.lexicon.phrases import find_words
+from kosac_core.lexicon.settings import CONTENT
+from kosac_core.scoring.matching import occurrences, rows_to_search
 from kosac_core.tokens.arrays import Tokens
 from kosac_core.tokens.cache import Examples
 from kosac_core.tokens.display import written_form
-from kosac_core.tokens.spelling import CHAR_TAG, SPACE, split_entry
+from kosac_core.tokens.similar import similar_words
+from kosac_core.tokens.spelling import CHAR_TAG, split_entry
+
+from .words import dictionary_forms
+
+_PIECE = 1_000_000  # tokens matched at a time
+_EXAMPLE_PIECES = 10
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,6 +34,14 @@ class Texts:
     tokens: Tokens
     labels: tuple[str, ...] = ()
     codes: np.ndarray | None = None
+
+    @classmethod
+    def of(cls, name: str, examples: Examples) -> "Texts":
+        return cls(name, examples.tokens, examples.labels, examples.y)
+
+    @property
+    def tag_checksum(self) -> int:
+        return 0 if self.codes is None else hash(self.codes.tobytes())
 
 
 def describe_rows(lexicon: Lexicon, rows: np.ndarray) -> pd.DataFrame:
@@ -42,43 +60,107 @@ def related(lexicon: Lexicon, entry: str, most: int = 12) -> tuple[pd.DataFrame,
     return describe_rows(lexicon, longer), describe_rows(lexicon, np.flatnonzero(inside))
 
 
-def _word_lines(tokens: Tokens, words: list[str]) -> tuple[np.ndarray, ...]:
-    ids = pd.Index(tokens.vocabulary, dtype=object).get_indexer(words)
-    rarest = int(ids.argmax())  # later in the vocabulary is rarer, as a rule
-    first = np.flatnonzero(tokens.ids[rarest:] == ids[rarest])
-    rows = np.searchsorted(tokens.offsets, first, side="right") - 1
-    holds = first + len(ids) <= tokens.offsets[rows + 1]
-    for step, wanted in enumerate(ids):
-        holds &= tokens.ids.take(first + step, mode="clip") == wanted
-    return rows[holds], tokens.starts[first[holds]], tokens.ends[first[holds] + len(ids) - 1]
+def _word_rows(lexicon: Lexicon) -> pd.Series:
+    """The row of each single word by its dictionary form, the most frequent first."""
+    rows = np.flatnonzero((lexicon.keys.sizes == 1) & ~lexicon.keys.letters)
+    rows = rows[np.argsort(-lexicon.freq[rows], kind="stable")]
+    return pd.Series(rows, dictionary_forms(lexicon.entries.take(rows)).to_pylist())
 
 
-def _letter_lines(tokens: Tokens, entry: str, language: str) -> tuple[np.ndarray, ...]:
-    longest = max(entry.removesuffix(CHAR_TAG).split(SPACE), key=len)
-    rows = np.flatnonzero(pc.match_substring(tokens.texts, longest, ignore_case=longest != longest.upper()))
-    lines, done = [], 0
-    for piece in tokens.take(rows).pieces(100_000):
-        found = occurrences([entry], piece, language)[-1]
+def other_forms(lexicon: Lexicon, entry: str) -> pd.DataFrame:
+    """The single words that are this word under another tag: 훌륭/XR for 훌륭하/VA."""
+    words = _word_rows(lexicon)
+    rows = words[words.index == dictionary_forms(pa.array([entry]))[0].as_py()].to_numpy()
+    return describe_rows(lexicon, rows[rows != lexicon.find(entry)])
+
+
+def similar_entries(lexicon: Lexicon, entry: str, most: int = 15) -> pd.DataFrame:
+    """Words of similar meaning, nearest first: `entry`, `reading`, `similarity`, and `weight` unless it is missing.
+
+    A word that the lexicon holds under another tag is given as that entry. A phrase has no similar words.
+    """
+    content = [token for token in split_entry(entry, "ko") if token.rpartition("/")[2] in (*CONTENT, "IC")]
+    nearest = similar_words(content[0], 2 * most) if len(content) == 1 else {}
+    forms = dictionary_forms(pa.array([*content[:1], *nearest], pa.string())).to_pylist()
+    words, shown, found = _word_rows(lexicon), set(forms[:1]), []
+    for (token, similarity), form in zip(nearest.items(), forms[1:], strict=True):
+        if form not in shown:
+            shown.add(form)
+            rows = words[words.index == form].tolist()
+            held, weight = (lexicon.entries[rows[0]].as_py(), lexicon.weight[rows[0]]) if rows else (token, np.nan)
+            found.append((held, written_form(held), similarity, weight))
+    return pd.DataFrame(found[:most], columns=["entry", "reading", "similarity", "weight"])
+
+
+def _token_uses(tokens: Tokens, start: np.ndarray, stop: np.ndarray, entry: np.ndarray) -> np.ndarray:
+    rows = np.searchsorted(tokens.offsets, start, side="right") - 1
+    return np.array([entry, rows, tokens.starts[start], tokens.ends[stop - 1]], dtype=np.int32)
+
+
+def _counted_uses(entries: Sequence[str], tokens: Tokens, language: str) -> np.ndarray:
+    """The uses that a build counts: those with these very tags."""
+    words, *letters = occurrences(entries, tokens, language)
+    uses = [_token_uses(tokens, words.start, words.stop, words.entry)]
+    for found in letters:
         before = found.layer.offsets[found.text]
-        lines.append((rows[done + found.text], found.start - before, found.stop - before))
+        uses.append(np.array([found.entry, found.text, found.start - before, found.stop - before], dtype=np.int32))
+    return np.hstack(uses)
+
+
+def _uses(lexicon: Lexicon, entries: Sequence[str], tokens: Tokens) -> Iterator[np.ndarray]:
+    """Piece by piece, a column per use: the entry's number, the text's row, and the start and end in that text.
+
+    An entry from an edit or a word list is found however it is tagged, as in scoring.
+    """
+    rows = [None if entry.endswith(CHAR_TAG) else lexicon.find(entry) for entry in entries]
+    is_typed = np.array([row is not None and lexicon.is_stated[row] for row in rows], dtype=bool)
+    typed, counted = np.flatnonzero(is_typed), np.flatnonzero(~is_typed)
+    names, done = np.array(entries, dtype=object), 0
+    for piece in tokens.pieces(_PIECE):
+        parts = [np.empty((4, 0), dtype=np.int32)]
+        if len(counted):
+            near = rows_to_search(names[counted].tolist(), piece, lexicon.language)
+            entry, row, *span = _counted_uses(names[counted].tolist(), piece.take(near), lexicon.language)
+            parts.append(np.array([counted[entry], done + near[row], *span]))
+        if len(typed):
+            entry, row, *span = _token_uses(piece, *find_words(names[typed].tolist(), piece, lexicon.tokenizer))
+            parts.append(np.array([typed[entry], done + row, *span]))
+        yield np.hstack(parts)
         done += len(piece)
-    return tuple(map(np.concatenate, zip(*lines, strict=True)))
 
 
-def concordance(examples: Examples, entry: str) -> pd.DataFrame:
-    """A row per occurrence, in corpus order: the text's `row` and `label`, and the entry's `start` and `end` in it."""
-    tokens, language = examples.tokens, examples.tokenizer.language
-    if entry.endswith(CHAR_TAG):
-        rows, start, end = _letter_lines(tokens, entry, language)
-    else:
-        rows, start, end = _word_lines(tokens, split_entry(entry, language))
-    labels = pd.Categorical.from_codes(examples.y[rows], list(examples.labels))
-    return pd.DataFrame({"row": rows, "label": labels, "start": start, "end": end})
+def _lines(texts: Texts, uses: np.ndarray) -> pd.DataFrame:
+    _entries, rows, starts, ends = uses
+    codes = np.full(len(rows), -1) if texts.codes is None else np.maximum(texts.codes[rows], -1)
+    labels = pd.Categorical.from_codes(codes, list(texts.labels))
+    return pd.DataFrame({"row": rows, "label": labels, "start": starts, "end": ends})
 
 
-def in_context(examples: Examples, lines: pd.DataFrame) -> pd.DataFrame:
-    """Concordance lines with their text, cut into `before`, `match` and `after`."""
-    texts = examples.tokens.texts.take(lines["row"].to_numpy()).to_pylist()
-    cuts = zip(texts, lines["start"], lines["end"], strict=True)
-    parts = [(text[:start], text[start:end], text[end:]) for text, start, end in cuts]
-    return pd.DataFrame(parts, columns=["before", "match", "after"]).assign(label=lines["label"].astype(str).to_numpy())
+def concordance(lexicon: Lexicon, texts: Texts, entry: str) -> pd.DataFrame:
+    """A row per use, in the texts' order: the text's `row` and `label`, and the entry's `start` and `end` in it."""
+    return _lines(texts, np.hstack(list(_uses(lexicon, [entry], texts.tokens))))
+
+
+def examples_of(lexicon: Lexicon, texts: Texts, entries: Sequence[str], most: int = 2) -> list[pd.DataFrame]:
+    """For each entry a few lines `in_context`, spread over its texts. Of a large corpus only the start is read."""
+    parts = []
+    for part in islice(_uses(lexicon, entries, texts.tokens), _EXAMPLE_PIECES):
+        parts.append(part)
+        if (np.bincount(np.hstack(parts)[0], minlength=len(entries)) >= most).all():
+            break
+    uses, examples = np.hstack(parts), []
+    for number in range(len(entries)):
+        own = uses[:, uses[0] == number]
+        firsts = np.unique(own[1], return_index=True)[1]
+        spread = [part[len(part) // 2] for part in np.array_split(firsts, most) if len(part)]
+        examples.append(in_context(texts, _lines(texts, own[:, spread])))
+    return examples
+
+
+def in_context(texts: Texts, lines: pd.DataFrame) -> pd.DataFrame:
+    """Concordance lines with their text, cut into `before`, `match` and `after`. A missing `label` is empty."""
+    whole = texts.tokens.texts.take(lines["row"].to_numpy()).to_pylist()
+    labels = np.array([*texts.labels, ""])[lines["label"].cat.codes].tolist()
+    cuts = zip(whole, lines["start"], lines["end"], labels, strict=True)
+    parts = [(text[:start], text[start:end], text[end:], label) for text, start, end, label in cuts]
+    return pd.DataFrame(parts, columns=["before", "match", "after", "label"])

@@ -56,12 +56,13 @@ def main(folder: Path, rows: int) -> None:
     for name, value in _LOCKED.items():
         db.execute(f"SET {name} = {value}")
     sql = (folder / "query").read_text(encoding="utf-8")
+    (folder / "started").touch()
     try:
         if not _allowed(db, sql):
             sys.exit(3)
         result = db.sql(_without_semicolon(sql)).limit(rows).to_arrow_table()
     except duckdb.Error as error:
-        (folder / "error").write_text(str(error), encoding="utf-8")
+        (folder / "error").write_text(json.dumps([type(error).__name__, str(error)]), encoding="utf-8")
         return
     with pa.ipc.new_file(str(folder / "result"), result.schema) as writer:
         writer.write_table(result)

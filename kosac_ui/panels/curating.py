@@ -1,0 +1,103 @@
+"""Curate: checking many entries beside their examples, and the stop list."""
+
+import streamlit as st
+
+from kosac_core.corpus import Corpus
+from kosac_core.lexicon.base import Edit
+from kosac_core.lexicon.model import Lexicon
+from kosac_core.lexicon.phrases import entries_for
+from kosac_core.tokens.display import written_form
+
+from .. import state
+from ..language import _, md, plain
+from ..notices import action, callback, explained
+from ..services.browsing import Browser, View
+from ..services.curating import stop_list, without_stop_words
+from ..services.evidence import Texts, examples_of
+from ..services.workspace import Item
+from . import edits, quotes
+from .browsing import PAGE
+from .filters import choice, label_title, pager
+from .ticks import curating_actions, entry_row, signed, tick_table
+
+
+def curate(browser: Browser, view: View, labels: list[str]) -> None:
+    lexicon, corpus = browser.lexicon, None
+    controls, progress, table = (
+        st.container(horizontal=True, vertical_alignment="bottom"),
+        st.container(),
+        st.container(),
+    )
+    with controls:
+        titles = {label: md(label_title(label, lexicon)) for label in labels}
+        first = next((label for label in labels if browser.listing(view, label).entries), labels[0])
+        shown = choice("curate-label", first, labels)
+        label = st.segmented_control(_("Label"), labels, format_func=titles.__getitem__, required=True, **shown)
+        with explained():
+            corpus = quotes.pick_corpus(lexicon, _("Examples from"), None, "-curate")
+        _stop_list(lexicon)
+    with progress:
+        texts = quotes.texts_of(lexicon, corpus)
+        effect_of_last_edit(lexicon, corpus, "curate")
+    label = first if label is None else label
+    start = pager("curate-page", browser.listing(view, label).lines, PAGE)
+    with table:
+        _table(browser, view, label, start, texts)
+    st.caption(
+        _(
+            "Click rows to tick them, or Shift-click for a run. By keyboard: ↑ and ↓ move, Space ticks, and the key on "
+            "a button acts. A row stands for all the forms that it lists."
+        )
+    )
+
+
+def _table(browser: Browser, view: View, label: str, start: int, texts: Texts | None) -> None:
+    lexicon = browser.lexicon
+    frame = browser.entries(view, label, PAGE, start)[0]
+    if frame.empty:
+        st.caption(_("No entry of this view leans this way."))
+        return
+    rows = [
+        entry_row(row, browser.statuses, [f"{row['freq']:,}" if row["freq"] else "—", signed(row["weight"])])
+        for row in frame.to_dict("records")
+    ]
+    columns = [plain("Entry"), plain("Seen"), plain("Weight")]
+    if texts:
+        entries = frame["entry"].tolist()
+        signature = state.Same(lexicon), state.Same(texts.tokens), entries
+        examples = state.remember("examples", signature, lambda: examples_of(lexicon, texts, entries))
+        reach = 24 if lexicon.language == "ko" else 40
+        for row, lines in zip(rows, examples, strict=True):
+            row["quotes"] = quotes.quotations(lines, texts.labels, reach)
+        columns.append(plain("Examples"))
+    tick_table("curate", lexicon, columns, rows, curating_actions(lexicon, label))
+
+
+def effect_of_last_edit(lexicon: Lexicon, corpus: Corpus | None, key: str) -> None:
+    figures = None
+    with explained():
+        figures = edits.evaluations(lexicon, corpus) if corpus is not None and lexicon.edits else None
+    edits.last_edit(lexicon, figures, key)
+
+
+def _stop_list(lexicon: Lexicon) -> None:
+    item, stopped = state.current_item("lexicons"), stop_list(lexicon.edits)
+    with st.popover(_("Stop list ({number:,})", number=len(stopped)), icon=":material/block:", key="stop-list"):
+        st.caption(_("These words, and every phrase that holds them, do not count and are not listed."))
+        if stopped:
+            key = f"stopped-{hash(item)}"
+            kept = st.multiselect(_("On the list"), stopped, stopped, written_form, key=key)
+            if len(kept) < len(stopped):
+                freed = set(stopped) - set(kept)
+                action(_("Save the shorter list"), _take_off, item, tuple(sorted(freed)), key="take-off")
+        st.text_area(_("Words to add, one to a line"), height=90, max_chars=20_000, **state.typed("stop-words"))
+        st.button(_("Add to the stop list"), key=f"stop-{hash(item)}", on_click=callback(_put_on, item, lexicon))
+
+
+def _put_on(item: Item, lexicon: Lexicon) -> None:
+    edits.add(item, Edit("exclude", entries_for(st.session_state["stop-words"].splitlines(), lexicon.tokenizer)))
+    state.retype("stop-words", "")
+
+
+def _take_off(item: Item, entries: tuple[str, ...]) -> None:
+    edits.change(item, lambda made: without_stop_words(made, entries))

@@ -1,0 +1,181 @@
+"""Browse's search, ranking and filters. They live in the address, and always show what is applied."""
+
+from dataclasses import replace
+from typing import Any
+
+import streamlit as st
+
+from kosac_core.lexicon.model import Lexicon
+from kosac_core.lexicon.settings import CONTENT, TAG_NAMES
+from kosac_core.messages import N_
+
+from .. import address
+from ..downloads import offer_table
+from ..language import _, md, n_, plain, translate
+from ..palette import marked, positive_first
+from ..services.browsing import NO_LABEL, Browser, View
+
+RANKING_NAMES = {
+    "impact": N_("Impact"),
+    "max.prop": N_("max.prop"),
+    "lower bound": N_("Lower bound"),
+    "log-odds": N_("Log-odds"),
+    "G²": N_("G²"),
+    "weight": N_("Weight"),
+}
+_MEANINGS = {
+    "impact": N_("Words that are both strong and often used come first: the weight, times the log of the uses."),
+    "max.prop": N_(
+        "The most one-sided words come first. A word with 9 of its 10 uses under one label has a max.prop of 90%. "
+        "Rare words reach 100% by chance."
+    ),
+    "lower bound": N_(
+        "One-sided words, allowing for chance: 90 uses of 100 beat 3 of 3. "
+        "It is the low end of the share's 95% Wilson interval."
+    ),
+    "log-odds": N_(
+        "Words that this label uses more than the others do, however few its texts. "
+        "It is a z-score: over 2 is seldom chance."
+    ),
+    "G²": N_(
+        "Words whose difference between labels is the least likely to be chance, which favours frequent ones. "
+        "It is the keyness of corpus tools: over 10.83 is p < 0.001."
+    ),
+    "weight": N_("The strongest words come first, however rare. The weight is what one use adds to a text's score."),
+}
+_FILTERS = ("lengths", "min-uses", "min-prop", "tags", "listed", "checked", "hide-common", "group-forms", "characters")
+_PAGES = ("entries-page", "curate-page")
+_CHECKED = {"all": None, "no": False, "yes": True}
+
+
+def label_title(label: str, lexicon: Lexicon) -> str:
+    return marked(label, lexicon.labels) if label != NO_LABEL else plain("Evenly split")
+
+
+def choice(name: str, default: Any, options: Any = None, **limits: Any) -> dict[str, Any]:
+    """Like `address.bound`, but a change also returns to the first page."""
+    bound = address.bound(name, default, options, **limits)
+
+    def changed() -> None:
+        bound["on_change"]()
+        address.reset(*_PAGES)
+
+    return {**bound, "on_change": changed}
+
+
+def pager(name: str, lines: int, per_page: int) -> int:
+    """The first line of the chosen page. If edits have shortened the list, that is its last page."""
+    pages = -(-lines // per_page)
+    if address.get(name, 1, within=(1, 10**9)) > max(pages, 1):
+        address.put(name, max(pages, 1))
+    if pages > 1:
+        st.pagination(pages, **address.bound(name, 1, within=(1, pages)))
+    return (address.get(name, 1, within=(1, 10**9)) - 1) * per_page
+
+
+def _reset() -> None:
+    address.reset(*_FILTERS, *_PAGES)
+
+
+def _start_afresh_on_another(lexicon: Lexicon) -> None:
+    """Choices made for one lexicon do not greet another, unless the address holds them. An edited copy is the same."""
+    base = lexicon.base or lexicon
+    identity = len(base), base.labels, base.source
+    if st.session_state.get("browsed", identity) != identity:
+        address.reset(*(name for name in ("search", "rank", *_FILTERS, *_PAGES) if name not in st.query_params))
+    st.session_state["browsed"] = identity
+
+
+def _filter_form(lexicon: Lexicon, usual: View, ranking: str, usual_labels: list[str]) -> tuple[View, list[str]]:
+    korean, lengths = lexicon.language == "ko", (lexicon.base or lexicon).lengths
+    lengths = sorted({*lengths, *lexicon.lengths}) if lexicon.edits else lengths
+    all_labels = [*positive_first(lexicon.labels), NO_LABEL]
+    titles = {label: label_title(label, lexicon) for label in all_labels}
+    labels = st.multiselect(
+        _("Labels"),
+        all_labels,
+        format_func=titles.__getitem__,
+        placeholder=plain("Choose one"),
+        **choice("listed", usual_labels, all_labels),
+    )
+    letters = bool(lexicon.keys.letters.any()) and address.get("characters", False)
+    ngrams, tags, min_freq, min_prop = [], [], 0, 0.0
+    if not letters:
+        tip = _("How many morphemes or words an entry has. With none chosen, any length is shown.")
+        shown = choice("lengths", list(usual.ngrams), lengths)
+        ngrams = st.pills(_("Length"), lengths, selection_mode="multi", help=tip, **shown)
+    if lexicon.freq.any():
+        min_freq = st.number_input(
+            _("Seen at least"), 0, 10**9, **choice("min-uses", usual.min_freq, within=(0, 10**9))
+        )
+        tip = _("The share of an entry's uses that fall under its commonest label: 0.9 is 9 uses in 10.")
+        shown = choice("min-prop", 0.0, within=(0, 1))
+        min_prop = st.slider(_("max.prop at least"), 0.0, 1.0, step=0.05, help=tip, **shown)
+    if korean and not letters:
+        names = {tag: f"{tag} {translate(name)}" for tag, name in TAG_NAMES.items()}
+        tip = _("Keeps n-grams with at least one morpheme of these tags. Empty allows all.")
+        shown = choice("tags", list(usual.tags), names)
+        tags = st.multiselect(_("Tags"), names, format_func=names.get, help=tip, placeholder=plain("All"), **shown)
+    states = {"all": plain("All"), "no": plain("Not yet checked"), "yes": plain("Accepted or relabelled")}
+    checked = st.selectbox(_("Checked in Curate"), states, format_func=states.get, **choice("checked", "all", states))
+    common = _("Hide common words, such as {words}", words="하다, 되다, 안" if korean else "the, is, not")
+    hide_common = not letters and st.toggle(common, **choice("hide-common", usual.hide_common))
+    grouped = korean and not letters and st.toggle(_("Show a word's forms together"), **choice("group-forms", True))
+    if lexicon.keys.letters.any():
+        st.toggle(_("Character n-grams in place of words"), **choice("characters", False))
+    st.button(_("Reset the filters"), on_click=_reset, type="tertiary", icon=":material/restart_alt:")
+    view = View(
+        ranking, tuple(ngrams), min_freq, min_prop, tuple(tags), usual.search, letters, hide_common, _CHECKED[checked]
+    )
+    return replace(view, grouped=grouped), [label for label in all_labels if label in labels]
+
+
+def _summary(lexicon: Lexicon, view: View) -> str:
+    applied = [
+        n_("{count:,} entry in all", "{count:,} entries in all", count=len(lexicon)),
+        view.letters and _("character n-grams"),
+        view.ngrams and _("length {lengths}", lengths=", ".join(map(str, view.ngrams))),
+        view.min_freq and n_("seen {count:,} time or more", "seen {count:,} times or more", count=view.min_freq),
+        view.min_prop and f"max.prop ≥ {view.min_prop:.2f}",
+        view.tags and (_("content words") if set(view.tags) == set(CONTENT) else md(" ".join(view.tags))),
+        view.hide_common and _("common words hidden"),
+        view.checked is not None and (_("Accepted or relabelled") if view.checked else _("Not yet checked")),
+    ]
+    return " · ".join(str(part) for part in applied if part)
+
+
+def filters(browser: Browser) -> tuple[View, list[str]]:
+    """The chosen view, and the labels to show."""
+    lexicon = browser.lexicon
+    _start_afresh_on_another(lexicon)
+    titles = {name: translate(title) for name, title in RANKING_NAMES.items() if name == "weight" or lexicon.freq.any()}
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        hint = plain("Such as {example}", example="재미없다" if lexicon.language == "ko" else "boring")
+        options: dict[str, Any] = {"icon": ":material/search:", "max_chars": 200, "live": "120ms"}
+        usual = browser.defaults(st.text_input(_("Search"), placeholder=hint, **options, **choice("search", "")))
+        shown = choice("rank", usual.ranking, titles)
+        ranking = st.selectbox(_("Rank by"), titles, format_func=titles.__getitem__, width=170, **shown)
+        ordered = positive_first(lexicon.labels)
+        with st.popover(_("Filters"), icon=":material/filter_list:"):
+            view, labels = _filter_form(lexicon, usual, ranking, [*ordered, NO_LABEL] if usual.search else ordered[:6])
+        offer_table(_("Download"), lambda: browser.whole_view(view, labels), "entries", disabled=not labels)
+    st.caption(f"**{titles[ranking]}**: {translate(_MEANINGS[ranking])}  \n{_summary(lexicon, view)}")
+    return view, labels
+
+
+def nothing_fits(browser: Browser, view: View) -> None:
+    """Say why the view is empty, and offer the way on."""
+    if view.search and not len(browser.search(view.search)[0]):
+        st.info(_("No entry holds {word}. Try a shorter word.", word=view.search))
+        return
+    st.info(_("No entry passes these filters."))
+    st.button(_("Show every entry"), on_click=_show_all, args=(browser, view))
+
+
+def _show_all(browser: Browser, view: View) -> None:
+    _reset()
+    found = browser.search(view.search)[0] if view.search else slice(None)
+    labels = [*browser.lexicon.labels, NO_LABEL]
+    choices = {"lengths": [], "min-uses": 0, "tags": [], "hide-common": False, "listed": labels}
+    for name, value in (choices | {"characters": bool(browser.lexicon.keys.letters[found].all())}).items():
+        address.put(name, value)
