@@ -16,8 +16,6 @@ lessons = {
 }
 top = st.container()
 number = sections("lesson", {number: f"{number} · {short}" for number, (short, *_rest) in lessons.items()})
-if st.query_params.get("lesson") != number:
-    st.query_params["lesson"] = number
 _short, title, show = lessons[number]
 with top, heading(title, _("Lesson {number} of 6. Every figure is computed as you watch.", number=number)):
     code = board.example_language()

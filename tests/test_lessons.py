@@ -63,7 +63,7 @@ def test_a_sentence_with_next_to_no_words_breaks_nothing(text):
     assert vocabulary.ngrams(tokens, 3, "en").empty
     assert summing.running_sum(FOUR_WORDS, text).label == "NEU"
     assert len(curves.replaced(FOUR_WORDS, tokens).ids) == len(tokens.ids)
-    assert not probabilities.work_through(probabilities.counted("en"), text.replace("one", "")).logs.size
+    assert not probabilities.work_through(probabilities.counted_lexicon("en"), text.replace("one", "")).logs.size
 
 
 @given(st.lists(st.sampled_from(["good", "great", "terrible", "awful", "film", "uncharacteristically", "not"])))
@@ -95,16 +95,18 @@ def test_an_edited_table_may_be_empty_or_repeat_a_word():
         ("weights", [-1, -1], ["NEG", "POS"]),
     ],
 )
-def test_each_switch_mends_its_failure(language, failure, before, after):
+def test_each_switch_fixes_its_failure(language, failure, before, after):
     texts = failures.SENTENCES[failure][language]
-    assert [failures.method(failure, language, mended=False).apply(text).total for text in texts] == before
-    assert [failures.method(failure, language, mended=True).apply(text).label for text in texts] == after
+    assert [failures.method(failure, language, fixed=False).apply(text).total for text in texts] == before
+    assert [failures.method(failure, language, fixed=True).apply(text).label for text in texts] == after
 
 
 @pytest.mark.parametrize("language", LANGUAGES)
 @pytest.mark.parametrize("scoring", ["greedy", "multiscale"])
 def test_the_arithmetic_on_the_page_gives_the_scorers_answer(language, scoring):
-    work = probabilities.work_through(probabilities.counted(language), probabilities.SENTENCES[language], scoring)
+    work = probabilities.work_through(
+        probabilities.counted_lexicon(language), probabilities.SENTENCES[language], scoring
+    )
     freq = work.counts.sum(axis=1, keepdims=True)
     assert len(freq) > 2
     assert work.max_prop == pytest.approx((work.counts / freq).max(axis=1))
@@ -177,7 +179,7 @@ def test_a_corpus_with_too_little_to_learn_from_says_so(texts):
 
 def test_a_large_corpus_is_sampled_and_says_so(monkeypatch):
     monkeypatch.setattr(material, "MOST_TEXTS", 30)
-    corpus = Corpus.from_texts([f"text {n % 2} {n}" for n in range(100)], ["0", "1"] * 50)
+    corpus = Corpus.from_texts([f"text {'ab'[n % 2]} {n}" for n in range(100)], ["a", "b"] * 50)
     examples = sample(corpus)
     assert [tokens[1] for tokens in token_lists(examples)] == [examples.labels[y] for y in examples.y]
     assert "30 of its 100" in str(material.sampling_notes(corpus, examples)[0])

@@ -7,7 +7,7 @@ from kosac_core.messages import N_
 from kosac_core.progress import Progress
 from kosac_core.tokens.cache import Examples
 
-from .. import parts, state
+from .. import address, parts, state
 from ..charts.basic import side_bars
 from ..frame import notes
 from ..language import _, plain, translate
@@ -38,13 +38,17 @@ def show(code: str) -> None:
         chosen = tuple(
             name
             for name, title in _NAMES.items()
-            if st.checkbox(translate(title), name == "negation", f"feature-{name}", persist_state="session")
+            if st.checkbox(translate(title), **address.bound(f"feature-{name}", name == "negation"))
         )
         less = (
-            corpus.language == "en" and "negation" in chosen and st.toggle(_("Words in -less negate too"), key="less")
+            corpus.language == "en"
+            and "negation" in chosen
+            and st.toggle(_("Words in -less negate too"), **address.bound("less", False))
         )
     words = board.words_choice(right, corpus.language) if "lexicon" in chosen else board.bundled_words(corpus.language)
-    seed = right.number_input(_("Shuffle the folds: seed"), 1, 999, key="fold-seed", width=310)
+    seed = right.number_input(
+        _("Shuffle the folds: seed"), 1, 999, width=310, **address.bound("fold-seed", 1, within=(1, 999))
+    )
 
     def work(examples: Examples, progress: Progress) -> lesson.Comparison:
         table = lesson.feature_table(examples.tokens, words, chosen, less=less)
@@ -101,9 +105,8 @@ def _matrix(words: Lexicon, chosen: tuple[str, ...], less: bool) -> None:
     code, names = words.language, [translate(_NAMES[name]) for name in chosen]
     st.subheader(_("What the classifier sees"), anchor=False)
     left, right = st.columns([2, 5], gap="large")
-    typed = left.text_area(
-        _("A few texts, one on each line"), "\n".join(lesson.SENTENCES[code]), max_chars=600, key=f"matrix-{code}"
-    )
+    kept = state.typed(f"matrix-{code}", "\n".join(lesson.SENTENCES[code]))
+    typed = left.text_area(_("A few texts, one on each line"), max_chars=600, **kept)
     texts = [line for line in typed.splitlines() if line.strip()][:_TEXTS]
     tokens = tokenize(texts, code)
     if not len(tokens.ids):

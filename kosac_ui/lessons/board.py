@@ -16,7 +16,7 @@ from kosac_core.scoring.explaining import language_notes
 from kosac_core.text import guess_language
 from kosac_core.tokens.cache import Examples
 
-from .. import parts, pickers, state, waiting
+from .. import address, parts, pickers, state, waiting
 from ..charts.basic import figure, safe
 from ..frame import notes
 from ..language import LANGUAGES, _, language, plain
@@ -37,21 +37,16 @@ def projected() -> Any:
 
 def example_language() -> str:
     """The user's choice, or else the link's, or else the interface's."""
-    wish = st.session_state.get("examples") or st.query_params.get("examples")
-    if wish in LANGUAGES:
-        st.session_state["examples"] = st.query_params["examples"] = wish
-    code = wish if wish in LANGUAGES else language()
-    shown = state.mirror("examples", code, "examples-switch")
+    shown = address.bound("examples", language(), LANGUAGES)
     st.segmented_control(_("Examples in"), list(LANGUAGES), format_func=LANGUAGES.__getitem__, required=True, **shown)
-    return code
+    return address.get("examples", language(), LANGUAGES)
 
 
 def sentence(key: str, example: str, code: str) -> str:
-    text = st.text_input(
-        _("Change the sentence"), example, _SENTENCE_CHARS, f"{key}-{code}", live=True, persist_state="session"
-    )
+    typed = state.typed(f"{key}-{code}", example)
+    text = st.text_input(_("Change the sentence"), max_chars=_SENTENCE_CHARS, live=True, **typed)
     if language_notes(code, guess_language([text])):
-        st.warning(_("This sentence is not in the language of the examples, so few of its words can match."))
+        st.warning(_("This sentence is not in the language of the examples, so its words cannot match."))
     return text
 
 
@@ -59,11 +54,9 @@ def question(words: str) -> None:
     st.info(words, icon=":material/help:", title=_("Try it"))
 
 
-def _choice(label: str, key: str, names: Sequence[str], default: str) -> str:
-    """A select box that keeps its choice from lesson to lesson, and when the interface changes language."""
-    kept = st.session_state.get(key)
-    shown = state.mirror(key, kept if kept in names else default, f"{key}-{language()}")
-    return st.selectbox(label, names, format_func=pickers.titles(names), width=310, **shown)
+def _choice(label: str, name: str, options: Sequence[str], default: str) -> str:
+    shown = address.bound(name, default, options)
+    return st.selectbox(label, options, format_func=pickers.titles(options), width=310, **shown)
 
 
 def corpus_choice(row: Any, code: str) -> Corpus:
@@ -71,7 +64,8 @@ def corpus_choice(row: Any, code: str) -> Corpus:
     current = state.current("corpora")
     default = f"sample-{code}" if current in ("sample-ko", "sample-en") else current
     with row:
-        name = _choice(_("Corpus"), f"lesson-corpus-{code}-{default}", state.choices("corpora"), default)
+        options = list(dict.fromkeys([*state.choices("corpora"), default]))  # a missing one is said to be missing
+        name = _choice(_("Corpus"), f"lesson-corpus-{code}", options, default)
     return pickers.open_corpus(name)
 
 

@@ -8,7 +8,7 @@ from kosac_core.messages import N_, Message
 from kosac_core.progress import Progress
 from kosac_core.tokens.cache import Examples
 
-from .. import parts, state
+from .. import address, parts, state
 from ..charts.basic import figure
 from ..frame import notes
 from ..language import _, plain, translate
@@ -22,6 +22,7 @@ _METHODS = {
     "bayes": (N_("Naive Bayes"), SERIES[0], "circle"),
     "replaced": (N_("Naive Bayes on replaced text"), SERIES[2], "diamond"),
 }
+_SHARES = (0.25, 0.5, 0.75, 1.0)
 _ALIKE = Message(
     "This sample and this word list are both model-written and suit each other unusually well, "
     "so the lesson starts with half of the words."
@@ -29,13 +30,13 @@ _ALIKE = Message(
 _CROSSINGS = {
     "lexicon": (
         N_("Naive Bayes beats the lexicon from the start."),
-        N_("Naive Bayes overtakes the lexicon at about **{count:,}** texts."),
-        N_("Naive Bayes has not overtaken the lexicon by **{count:,}** texts."),
+        N_("Naive Bayes overtakes the lexicon at about **{texts:,}** texts."),
+        N_("Naive Bayes has not overtaken the lexicon by **{texts:,}** texts."),
     ),
     "replaced": (
         N_("Plain Naive Bayes beats the replaced version from the start."),
-        N_("Plain Naive Bayes overtakes the replaced version at about **{count:,}** texts."),
-        N_("Plain Naive Bayes has not overtaken the replaced version by **{count:,}** texts."),
+        N_("Plain Naive Bayes overtakes the replaced version at about **{texts:,}** texts."),
+        N_("Plain Naive Bayes has not overtaken the replaced version by **{texts:,}** texts."),
     ),
 }
 
@@ -53,10 +54,9 @@ def show(code: str) -> None:
     alike = corpus.name == "sample-en" and whole is board.bundled_words("en")
     share = right.select_slider(
         _("Share of the lexicon's words to keep"),
-        (0.25, 0.5, 0.75, 1.0),
-        0.5 if alike else 1.0,
+        _SHARES,
         format_func="{:.0%}".format,
-        key=f"kept-words-{alike}",
+        **address.bound("words-kept", 0.5 if alike else 1.0, _SHARES),
     )
     words = lesson.part_of(whole, share)
 
@@ -65,7 +65,7 @@ def show(code: str) -> None:
 
     with left:
         if curves := board.on_sample("curves", corpus, (state.Same(whole), share), work):
-            _picture(curves)
+            _draw_curves(curves)
             with right:
                 _findings(curves)
             notes([*curves.notes, *lexicon_notes(whole, corpus), *([_ALIKE] if alike else [])])
@@ -86,16 +86,16 @@ def _findings(curves: lesson.Curves) -> None:
     for rival, texts in _crossings(curves).items():
         always, later, never = _CROSSINGS[rival]
         if texts is None:
-            st.markdown(_(never, count=int(curves.mean.index[-1])))
+            st.markdown(_(never, texts=int(curves.mean.index[-1])))
         else:
-            st.markdown(_(later if texts else always, count=_rounded(texts)))
+            st.markdown(_(later if texts else always, texts=_rounded(texts)))
     if "lexicon" in curves.mean:
         st.caption(
             _("The lexicon's sum is zero for {share:.0%} of the texts. Those count as wrong.", share=curves.undecided)
         )
 
 
-def _picture(curves: lesson.Curves) -> None:
+def _draw_curves(curves: lesson.Curves) -> None:
     mean, spread = curves.mean, curves.spread
     sizes, bands, lines = mean.index.tolist(), [], []
     for method, (name, tint, symbol) in _METHODS.items():

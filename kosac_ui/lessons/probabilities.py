@@ -7,7 +7,7 @@ import streamlit as st
 from kosac_core.corpus import NEG, POS
 from kosac_core.tokens.display import written_form
 
-from .. import parts
+from .. import address, parts
 from ..charts.basic import figure
 from ..frame import sections
 from ..language import _, plain
@@ -31,7 +31,7 @@ def show(code: str) -> None:
 
 
 def _steps(text: str, code: str) -> None:
-    lexicon = lesson.counted(code)
+    lexicon = lesson.counted_lexicon(code)
     work, poles = lesson.work_through(lexicon, text), [lexicon.labels.index(label) for label in (POS, NEG)]
 
     def pair(values: np.ndarray, form: str) -> str:
@@ -74,7 +74,7 @@ def _matching(text: str, code: str) -> None:
         "greedy": plain("Greedy: the longest match, left to right, each word once"),
         "multiscale": plain("Multi-scale: every match, overlapping ones too"),
     }
-    analyses = {way: lesson.work_through(lesson.counted(code), text, way).analysis for way in ways}
+    analyses = {way: lesson.work_through(lesson.counted_lexicon(code), text, way).analysis for way in ways}
     most = max((abs(match.contribution) for match in analyses["multiscale"].matches), default=0) or 1
     for column, (way, analysis) in zip(st.columns(2, gap="large"), analyses.items(), strict=True):
         rows: list[dict[str, object]] = [
@@ -97,11 +97,10 @@ def _skew(text: str, code: str) -> None:
     names = {"raw": plain("Counts as they are"), "corrected": plain("Counts divided by their label's share")}
     left, right = st.columns([2, 3], gap="large")
     with left:
-        share = st.select_slider(
-            _("Positive share of the corpus"), lesson.SHARES, 0.9, format_func="{:.0%}".format, key="skew"
-        )
+        shown = address.bound("skew", 0.9, lesson.SHARES)
+        share = st.select_slider(_("Positive share of the corpus"), lesson.SHARES, format_func="{:.0%}".format, **shown)
         for name, title in names.items():
-            lexicon = lesson.counted(code, share, corrected=name == "corrected")
+            lexicon = lesson.counted_lexicon(code, share, corrected=name == "corrected")
             parts.verdict_of(name, lesson.work_through(lexicon, text, "multiscale").analysis, title)
     curve = lesson.skew_curve(code)
     lines = [

@@ -3,8 +3,8 @@
 import pandas as pd
 import streamlit as st
 
-from ..frame import explained
 from ..language import _, language, plain
+from ..notices import explained
 from ..services.lessons import summing as lesson
 from ..services.lessons.material import word_list
 from . import board

@@ -7,7 +7,7 @@ from kosac_core.progress import Progress
 from kosac_core.tokens.arrays import Tokens
 from kosac_core.tokens.cache import Examples
 
-from .. import parts
+from .. import address, parts
 from ..charts.basic import figure, safe
 from ..frame import sections
 from ..language import _, plain
@@ -17,6 +17,7 @@ from ..services.lessons.material import tokenize
 from . import board
 
 _LISTED = 12
+_GRAM_SIZES = (1, 2, 3)
 
 
 def show(code: str) -> None:
@@ -39,7 +40,7 @@ def _names(code: str) -> tuple[str, str]:
     return plain("Lower-cased words"), plain("Words as written")
 
 
-def _counted(key: str, name: str, tokens: Tokens) -> None:
+def _draw_counts(key: str, name: str, tokens: Tokens) -> None:
     forms = tokens.of(0)
     pieces: list[dict[str, object]] = []
     for place, form in enumerate(forms):
@@ -56,19 +57,20 @@ def _sentence(code: str) -> None:
     left, right = st.columns([2, 1], gap="large")
     with left:
         tokens = tokenize([board.sentence("tokens", lesson.SENTENCES[code], code)], code)
-        reduced, unreduced = _names(code)
+        name, plain_name = _names(code)
         if code == "ko":
-            _counted("spaces", unreduced, lesson.by_spaces(tokens))
-        elif not st.toggle(_("Fold case: treat The and the as one word"), True, "fold-case"):
-            tokens, reduced = lesson.as_written(tokens), unreduced
-        _counted("analysed", reduced, tokens)
+            _draw_counts("spaces", plain_name, lesson.by_spaces(tokens))
+        elif not st.toggle(_("Fold case: treat The and the as one word"), **address.bound("fold-case", True)):
+            tokens, name = lesson.as_written(tokens), plain_name
+        _draw_counts("analysed", name, tokens)
         st.caption(_("A dashed line marks a token whose type has already occurred."))
     with right:
-        n = st.segmented_control(_("N-grams: runs of n tokens"), [1, 2, 3], default=2, required=True, key="gram-size")
+        shown = address.bound("gram-size", 2, _GRAM_SIZES)
+        n = st.segmented_control(_("N-grams: runs of n tokens"), _GRAM_SIZES, required=True, **shown)
         grams = lesson.ngrams(tokens, n, code)
         rows = [(str(gram), str(times)) for gram, times in grams.head(_LISTED).items()]
         board.table("grams", [plain("N-gram"), plain("Seen")], rows)
-        st.caption(_("In all: {count}. Distinct: {distinct}.", count=int(grams.sum()), distinct=len(grams)))
+        st.caption(_("In all: {total}. Distinct: {distinct}.", total=int(grams.sum()), distinct=len(grams)))
     if code == "ko":
         board.question(
             _("Add 개도 고양이도 개만 고양이만 to the sentence. Which way of cutting needs fewer new types?")
@@ -83,7 +85,7 @@ def _corpus(code: str) -> None:
     corpus = board.corpus_choice(st.container(), code)
 
     def work(examples: Examples, progress: Progress) -> list[lesson.Vocabulary]:
-        both = examples.tokens, lesson.unreduced(examples.tokens, corpus.language)
+        both = examples.tokens, lesson.unnormalised(examples.tokens, corpus.language)
         return [lesson.vocabulary(tokens) for tokens in both]
 
     if result := board.on_sample("tokens", corpus, (), work):

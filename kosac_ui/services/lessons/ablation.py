@@ -11,7 +11,7 @@ import pandas as pd
 from kosac_core.lexicon.model import Lexicon
 from kosac_core.messages import N_
 from kosac_core.progress import Progress, quiet
-from kosac_core.scoring.grammar import count_negations
+from kosac_core.scoring.scopes import count_negations
 from kosac_core.tokens.arrays import Tokens
 from kosac_core.tokens.cache import Examples
 

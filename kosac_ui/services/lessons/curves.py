@@ -35,7 +35,7 @@ def replaced(words: Lexicon, tokens: Tokens) -> Tokens:
     ends[matches.start], keep[matches.start] = tokens.ends[matches.stop - 1], True
     vocabulary = np.append(tokens.vocabulary, [MARKERS[POS], MARKERS[NEG]])
     offsets = offsets_of(keep)[tokens.offsets]
-    return Tokens(tokens.texts, vocabulary, ids[keep], tokens.starts[keep], ends[keep], offsets)
+    return Tokens.unsplit(tokens.texts, vocabulary, ids[keep], tokens.starts[keep], ends[keep], offsets)
 
 
 @dataclass(frozen=True, eq=False)

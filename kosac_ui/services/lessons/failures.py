@@ -70,14 +70,14 @@ def _counted_from_gamers(language: str) -> Lexicon:
 
 
 @cache
-def method(failure: str, language: str, *, mended: bool) -> Method:
-    """The way of scoring that shows a failure, or that mends it."""
+def method(failure: str, language: str, *, fixed: bool) -> Method:
+    """The way of scoring that shows a failure, or that fixes it."""
     scores = WORDS[language] | _MORE_WORDS.get(failure, {}).get(language, {})
-    if failure == "weights" and not mended:
+    if failure == "weights" and not fixed:
         return Method(word_list([(word, np.sign(score)) for word, score in scores.items()], language))
     lexicon = word_list(scores.items(), language)
-    if mended and failure == "unseen":
+    if fixed and failure == "unseen":
         lexicon = with_edits(lexicon, [Edit("set", entries_for([_UNSEEN[language]], lexicon.tokenizer), NEG, 3)])
-    if mended and failure == "domain":
+    if fixed and failure == "domain":
         lexicon = _counted_from_gamers(language)
-    return Method(lexicon, negation=mended and failure == "context")
+    return Method(lexicon, negation=fixed and failure == "context")

@@ -36,10 +36,16 @@ def _examples(language: str) -> Examples:
     return sample(named_corpus(f"sample-{language}"))
 
 
+def _uncorrected(lexicon: Lexicon) -> Lexicon:
+    """Weighed by its smoothed counts as they are, with no regard to how common each label is."""
+    return replace(lexicon, weights=np.log(lexicon.counts + 1.0))
+
+
 @cache
-def counted(language: str, share: float = 0.5, *, corrected: bool = False) -> Lexicon:
+def counted_lexicon(language: str, share: float = 0.5, *, corrected: bool = False) -> Lexicon:
     """The bundled sample's unigrams and bigrams. Uncorrected, its arithmetic can be followed on paper."""
-    return replace(learn(_skewed(_examples(language), share), _SETTINGS), raw=not corrected)
+    lexicon = learn(_skewed(_examples(language), share), _SETTINGS)
+    return lexicon if corrected else _uncorrected(lexicon)
 
 
 @dataclass(frozen=True, eq=False)
@@ -70,7 +76,7 @@ def skew_curve(language: str) -> pd.DataFrame:
         train, held = _examples(language).split(share=0.3, seed=seed)
         for share in SHARES:
             lexicon = learn(_skewed(train, share), _SETTINGS)
-            for name in ("raw", "corrected"):
-                scorer = Scorer(replace(lexicon, raw=name == "raw"), rules=NO_RULES)
+            for name, weighed in (("raw", _uncorrected(lexicon)), ("corrected", lexicon)):
+                scorer = Scorer(weighed, rules=NO_RULES)
                 rows.append((share, name, Evaluation(scorer, held, scorer.score(held.tokens)).balanced_accuracy))
     return pd.DataFrame(rows, columns=["share", "name", "value"]).pivot_table("value", "share", "name")

@@ -48,7 +48,7 @@ def running_sum(lexicon: Lexicon, text: str, *, negation: bool = False) -> Runni
     words: list[tuple[int, int, float]] = []
     for part in word_scores(analysis):
         start, score = part.start, part.contribution
-        if words and words[-1][1] == start:  # a long word comes in pieces
+        if words and words[-1][1] == start:  # unspaced text comes in pieces
             start, _, earlier = words.pop()
             score += earlier
         words.append((start, part.end, score))

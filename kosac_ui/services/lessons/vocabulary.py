@@ -14,7 +14,7 @@ SENTENCES = {"en": "The cat sat on the mat.", "ko": "개가 고양이를 보고 
 _POINTS = 200
 
 
-def _respelled(tokens: Tokens, forms: list[list[str]]) -> Tokens:
+def _with_forms(tokens: Tokens, forms: list[list[str]]) -> Tokens:
     flat = [form for text in forms for form in text]
     nowhere = [0] * len(flat)
     return Tokens.from_lists(tokens.texts, flat, nowhere, nowhere, [len(text) for text in forms])
@@ -24,16 +24,16 @@ def as_written(tokens: Tokens) -> Tokens:
     """English tokens with the capitals that the analyser folds away."""
     starts, ends = (np.split(edge, tokens.offsets[1:-1]) for edge in (tokens.starts, tokens.ends))
     spans = zip(tokens.texts.to_pylist(), starts, ends, strict=True)
-    return _respelled(tokens, [[text[a:b] for a, b in zip(*edges, strict=True)] for text, *edges in spans])
+    return _with_forms(tokens, [[text[a:b] for a, b in zip(*edges, strict=True)] for text, *edges in spans])
 
 
 def by_spaces(tokens: Tokens) -> Tokens:
     """The same texts, cut at spaces alone."""
-    return _respelled(tokens, [text.split() for text in tokens.texts.to_pylist()])
+    return _with_forms(tokens, [text.split() for text in tokens.texts.to_pylist()])
 
 
-def unreduced(tokens: Tokens, language: str) -> Tokens:
-    """The texts without the analyser's main saving: case folding in English, morphemes in Korean."""
+def unnormalised(tokens: Tokens, language: str) -> Tokens:
+    """The texts without case folding in English, and without morpheme analysis in Korean."""
     return as_written(tokens) if language == "en" else by_spaces(tokens)
 
 
