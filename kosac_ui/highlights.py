@@ -1,8 +1,10 @@
 """An analysis on screen: the text lit up, and the words' contributions adding up to the score."""
 
+import re
 import unicodedata
+import zlib
 from collections.abc import Sequence
-from itertools import groupby
+from itertools import groupby, pairwise
 from typing import Any
 
 import numpy as np
@@ -14,13 +16,17 @@ from kosac_core.scoring.scorer import Scorer
 from kosac_core.tokens.arrays import Tokens
 from kosac_core.tokens.display import written_form
 
-from . import state
-from .language import _, plain
+from . import address, drafts
+from .language import _, plain, plain_n
 from .palette import MUTED, colour, marked
 from .parts import draw
-from .services.highlights import WordScore, word_scores
+from .services.highlights import WordScore, toward_verdict, word_scores
 
 _TIP_LINES = 4
+_FAINT = 0.05  # a logit too small to be worth a flip line
+_NEUTRAL = ("NEU", "NEUT")
+_LATIN_WORD = re.compile(r"[A-Za-z]+(?:['’][A-Za-z]+)*")
+_UNSPACED = re.compile(r"\S+")
 PAGE = 8
 
 
@@ -55,13 +61,9 @@ def _tip(lexicon: Lexicon, matches: list[Match]) -> list[list[str]]:
         )
     if rest := matches[_TIP_LINES:]:
         total = sum(match.contribution for match in rest)
-        lines.append([plain("{count} smaller matches  {total:+.2f}", count=len(rest), total=total), ""])
+        others = plain_n("{count:,} other match", "{count:,} other matches", count=len(rest))
+        lines.append([f"{others}  {total:+.2f}", ""])
     return lines
-
-
-def _leading(word: WordScore) -> list[Match]:
-    """Its matches: entries of words before runs of letters, the strongest first."""
-    return sorted(word.matches, key=lambda match: (match.letters, -np.ptp(match.contributions)))
 
 
 def _joins_previous(text: str, at: int) -> bool:
@@ -73,43 +75,83 @@ def _joins_previous(text: str, at: int) -> bool:
     return at > 0 and (joiner or unicodedata.category(letter).startswith("M"))
 
 
-def lit_parts(lexicon: Lexicon, analysis: Analysis, words: list[WordScore]) -> list[dict[str, Any]]:
-    """The text in consecutive parts, each character once. A lit part is the matched characters of one word."""
-    text, labels = analysis.text, lexicon.labels
+def _lit_by(text: str, words: list[WordScore]) -> np.ndarray:
+    """For each character, the number of the word whose matches cover it, or -1."""
     owner = np.full(len(text), -1)
     for number, word in enumerate(words):
         for match in word.matches:
             owner[max(match.start, word.start) : min(match.end, word.end)] = number
+    for found in _LATIN_WORD.finditer(text):  # lit whole, even if only a character n-gram matched
+        owner[found.start() : found.end()] = owner[found.start() : found.end()].max()
     for at in range(len(text)):
         if _joins_previous(text, at):
             owner[at] = owner[at - 1]
+    return owner
+
+
+def _flipped_characters(text: str, words: list[WordScore]) -> np.ndarray:
+    """The written words that hold a flipped entry. Their negator is lit with them, but is not flipped itself."""
+    flipped = np.zeros(len(text), dtype=bool)
+    for word in words:
+        if ends := [match.end for match in word.flipped if np.ptp(match.contributions) > _FAINT]:
+            for piece in _UNSPACED.finditer(text, word.start, word.end):
+                flipped[piece.start() : piece.end()] = any(piece.start() < end <= piece.end() for end in ends)
+    return flipped
+
+
+def _style(lexicon: Lexicon, word: WordScore, strongest: float) -> dict[str, Any]:
+    """A word that argues for no opinion is a faint grey, however surely it does."""
+    label, shade = lexicon.labels[int(word.logits.argmax())], float(np.ptp(word.logits) / strongest)
+    if lexicon.poles and label in _NEUTRAL:
+        shade = min(shade, 0.25)
+    elif lexicon.poles and label in ("POS", "NEG"):
+        shade = float(np.ptp(word.logits[list(lexicon.poles)]) / strongest)
+    matches = word.ranked
+    return {
+        "colour": colour(label, lexicon.labels) if shade > 0.03 else MUTED,
+        "shade": round(shade, 2),
+        "sign": marked(label, lexicon.labels)[0] if shade > 0.3 else None,
+        "entry": matches[0].entry,
+        "tip": _tip(lexicon, matches),
+    }
+
+
+def lit_rows(
+    lexicon: Lexicon, analysis: Analysis, words: list[WordScore], cuts: Sequence[int] = ()
+) -> list[list[dict[str, Any]]]:
+    """The text in rows, cut at `cuts`, and each row in parts. A lit part is the matched characters of one word."""
+    text = analysis.text
+    looks = list(zip(_lit_by(text, words).tolist(), _flipped_characters(text, words).tolist(), strict=True))
     strongest = max([1.5, *(np.ptp(word.logits) for word in words)])
-    parts: list[dict[str, Any]] = []
-    for number, run in groupby(zip(owner.tolist(), text, strict=True), key=lambda pair: pair[0]):
-        parts.append({"text": "".join(letter for _, letter in run)})
-        if number >= 0:
-            word, matches = words[number], _leading(words[number])
-            label, shade = labels[int(word.logits.argmax())], float(np.ptp(word.logits) / strongest)
-            parts[-1] |= {
-                "colour": colour(label, labels) if shade > 0.03 else MUTED,
-                "shade": round(shade, 2),
-                "sign": marked(label, labels)[0] if shade > 0.3 else None,
-                "flipped": any(match.factor < 0 and not match.letters for match in matches),
-                "entry": matches[0].entry,
-                "tip": _tip(lexicon, matches),
-            }
-    return parts
+    rows = []
+    for start, end in pairwise([0, *cuts, len(text)]):
+        end = start + len(text[start:end].rstrip()) if cuts else end
+        parts: list[dict[str, Any]] = []
+        for (number, flipped), run in groupby(range(start, end), key=looks.__getitem__):
+            places = list(run)
+            parts.append({"text": text[places[0] : places[-1] + 1]})
+            if number >= 0:
+                parts[-1] |= _style(lexicon, words[number], strongest) | {"flipped": flipped}
+                if places[-1] + 1 < end and looks[places[-1] + 1][0] == number:
+                    parts[-1]["sign"] = None
+        rows.append(parts)
+    return rows
+
+
+def lit_parts(lexicon: Lexicon, analysis: Analysis, words: list[WordScore]) -> list[dict[str, Any]]:
+    """The whole text in consecutive parts, each character once."""
+    return lit_rows(lexicon, analysis, words)[0]
 
 
 def contributions(key: str, lexicon: Lexicon, analysis: Analysis, words: list[WordScore], most: int = 8) -> None:
     """A waterfall: each bar begins where the last one ended, and the final bar is their sum."""
     words = [word for word in words if word.matches]
     top = sorted(sorted(words, key=lambda word: -abs(word.contribution))[:most], key=lambda word: word.start)
-    steps = [(analysis.text[word.start : word.end], word.contribution, _leading(word)[0].entry) for word in top]
+    steps = [(analysis.text[word.start : word.end], word.contribution, word.ranked[0].entry) for word in top]
     named: list[tuple[str, float, str | None]] = list(steps)
     if len(words) > most:
         rest = analysis.margin - analysis.bias - sum(step[1] for step in steps)
-        named.append((plain("{count} other words", count=len(words) - most), rest, None))
+        named.append((plain_n("{count:,} other word", "{count:,} other words", count=len(words) - most), rest, None))
     if analysis.bias:
         named.insert(0, (plain("Starting point"), analysis.bias, None))
     edges = np.cumsum([0, *(value for _, value, _ in named)])
@@ -133,7 +175,8 @@ def contributions(key: str, lexicon: Lexicon, analysis: Analysis, words: list[Wo
 def page_of(key: str, size: int, per_page: int) -> slice:
     """A pager, if one is needed. Give it a new key when the list changes, and it returns to the first page."""
     pages = -(-size // per_page)
-    page = st.pagination(pages, key=f"page-{key}-{size}") if pages > 1 else 1
+    name = f"page-{zlib.crc32(repr((key, size)).encode()):x}"
+    page = st.pagination(pages, **address.bound(name, 1, within=(1, pages))) if pages > 1 else 1
     return slice((page - 1) * per_page, page * per_page)
 
 
@@ -141,9 +184,14 @@ def text_list(key: str, rows: list[dict[str, Any]], texts: Sequence[str]) -> Non
     """Texts, each with a link that opens it in Analyze."""
     picked = draw("reviews", key, rows=rows, open=plain("Open in Analyze"))
     if picked.get("row") in range(len(texts)):
-        state.set_text(texts[picked["row"]])
-        st.session_state.pop("open-entry", None)
-        st.switch_page("pages/analyze.py")
+        drafts.open_in_analyze(texts[picked["row"]])
+
+
+def _verdict_tag(analysis: Analysis, labels: Sequence[str]) -> str:
+    if analysis.label is None:
+        return "—"
+    tag = f"{marked(analysis.label, labels)} {min(analysis.probabilities[analysis.label], 0.99):.0%}"
+    return f"{tag} · {plain('mixed')}" if analysis.mixed else tag
 
 
 def highlighted_reviews(key: str, scorer: Scorer, tokens: Tokens, rows: np.ndarray, which: str = "") -> None:
@@ -151,13 +199,12 @@ def highlighted_reviews(key: str, scorer: Scorer, tokens: Tokens, rows: np.ndarr
     if not len(rows):
         st.caption(_("There are no texts here."))
         return
-    place = st.container()
+    place, lexicon = st.container(), scorer.lexicon
     shown = rows[page_of(f"{key}-{which}", len(rows), PAGE)]
     listed = []
     for row in shown:
-        analysis = explain(scorer, tokens.text(row), threshold=state.threshold(), tokens=tokens.take(np.array([row])))
-        tag = "—" if analysis.label is None else marked(analysis.label, scorer.lexicon.labels)
-        sure = f" {min(analysis.probabilities[analysis.label], 0.99):.0%}" if analysis.label else ""
-        listed.append({"tag": tag + sure, "parts": lit_parts(scorer.lexicon, analysis, word_scores(analysis))})
+        analysis = toward_verdict(explain(scorer, tokens.text(row), tokens=tokens.take(np.array([row]))), lexicon)
+        parts = lit_parts(lexicon, analysis, word_scores(analysis))
+        listed.append({"tag": _verdict_tag(analysis, lexicon.labels), "parts": parts})
     with place:
         text_list(key, listed, [tokens.text(row) for row in shown])

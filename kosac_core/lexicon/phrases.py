@@ -76,15 +76,16 @@ def _is_misread_noun(phrase: str, tokens: list[str], stem: list[str]) -> bool:
     if stem == tokens and kind_of(stem[-1]) is not Kind.PREDICATE:
         return len(tokens) > 1
     if stem == tokens or (stem[-1].endswith("/VV") and tokens[-1].startswith("ㅁ/")):
-        as_noun = kiwi().tokenize(phrase + "입니다")[0]
-        return len(phrase) > 1 and as_noun.form == phrase and as_noun.tag == "NNG" and not as_noun.oov
+        readings = [reading for reading, _score in kiwi().analyze(phrase, top_n=3)]
+        is_noun = any(all(token.tag in ("NNG", "XPN") and not token.oov for token in each) for each in readings)
+        return len(phrase) > 1 and is_noun
     return stem[-1].endswith(("/NP", "/NR", "/IC", "/MM")) and "/J" in tokens[-1]
 
 
 def phrase_tokens(phrases: Sequence[str], tokenizer: Tokenizer) -> list[list[str]]:
     """The tokens that stand for each ordinary phrase. Final endings are dropped, so that its inflections match."""
     korean = tokenizer.language == "ko"
-    clean = [normalise(phrase).strip() for phrase in phrases]
+    clean = [normalise(phrase).strip().removesuffix("\ufe0f") for phrase in phrases]  # ❤️ is ❤ and a style mark
     clean = [_without_foreign_tags(phrase) for phrase in clean] if korean else clean
     tagged = [korean and is_tagged(phrase) and not re.search("/[A-Z]$", phrase) for phrase in clean]  # not A/S
     plain = [phrase for phrase, ready in zip(clean, tagged, strict=True) if not ready]

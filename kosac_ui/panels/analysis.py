@@ -1,70 +1,121 @@
 """The live part of Analyze, which alone runs again at each keystroke."""
 
-import streamlit as st
+from typing import Any
 
+import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
+
+from kosac_core.lexicon.model import Lexicon
 from kosac_core.messages import N_
-from kosac_core.scoring.explaining import Analysis, Match, explain
-from kosac_core.scoring.scorer import Scorer, prepare, tally
+from kosac_core.scoring.explaining import Analysis, Clause, Match, explain
+from kosac_core.scoring.scorer import CLEAR_POLARITY, Scorer, prepare, tally
 from kosac_core.tokens.arrays import Tokens
 from kosac_core.tokens.display import written_form
 
-from .. import parts, state
-from ..frame import explained
-from ..highlights import contributions, lit_parts, page_of, rule_words
-from ..language import _, md, plain, say, translate
-from ..palette import marked, positive_first
-from ..services.highlights import WordScore, word_scores
+from .. import drafts, parts, state
+from ..highlights import contributions, lit_rows, page_of, rule_words
+from ..language import _, md, n_, plain, say, translate
+from ..notices import explained
+from ..palette import colour, marked, positive_first
+from ..services.highlights import WordScore, toward_verdict, word_scores
+from ..services.lines import split_lines
 from .features import six_features
+from .lines import offer_other_language, verdict_per_line
 
 EXAMPLES = {
     "ko": {
-        N_("Mixed feelings"): "초반은 좀 지루했지만 배우들 연기가 정말 훌륭했다. 마지막 장면은 여운이 오래 남는다 👍",
-        N_("Complaint"): "시간 낭비 최악의 영화 너무 지루하다",
+        N_("Mixed feelings"): "배송은 정말 빨랐는데 옷감이 너무 얇고 마감이 깔끔하지 않아요. 그래도 색상은 예뻐요 👍",
+        N_("Film"): "초반은 좀 지루했지만 배우들 연기가 정말 훌륭했다. 마지막 장면은 여운이 오래 남는다",
         N_("Negation"): "세 시간짜리인데 하나도 안 지루하다",
-        N_("Shopping"): "배송은 빨랐는데 옷감이 너무 얇고 마감이 깔끔하지 않아요.\n결국 반품했습니다 ㅠㅠ",
-        N_("Restaurant"): "국물이 진하고 직원분들도 친절해요. 재방문 의사 있습니다!",
+        N_("No opinion"): "어제 주문했고 색상은 검정입니다",
+        N_("Many reviews"): "국물이 진하고 직원분들도 친절해요\n배달이 한 시간 넘게 걸렸어요 최악\n"
+        "맛은 좋은데 가격이 너무 비싸요\n주차장은 건물 뒤에 있습니다\n또 시킬게요 😍",
     },
     "en": {
-        N_("Mixed feelings"): "The opening is dull, but the acting is really wonderful and the ending is perfect.",
+        N_("Mixed feelings"): "The room was spotless and the staff were lovely, but the breakfast was disappointing.",
         N_("Complaint"): "A terrible, boring waste of an evening.",
         N_("Negation"): "This film is not good.",
+        N_("Many reviews"): "Works great, no issues\nThe app crashes every time I log in\n"
+        "Tasty food but rude staff\nArrived on Tuesday\nLove it 😍",
     },
 }
 _LIT_CHARS = 5000
+_MOST_CLAUSES = 40
+_LINES_OF_ONE_REVIEW = 4  # more lines than this are taken for a column of reviews, until the user says otherwise
 
 
 @st.fragment
 def live_analysis(scorer: Scorer) -> None:
-    lexicon = scorer.lexicon
     left, right = st.columns([3, 2], gap="large")
     with left:
-        text = parts.editor(plain("Type or paste a review"))
-        with st.container(horizontal=True, gap="xsmall", vertical_alignment="center"):
-            st.caption(_("Examples"), width="content")
-            for number, (title, example) in enumerate(EXAMPLES[lexicon.language].items()):
-                st.button(
-                    translate(title), key=f"example-{number}", size="small", on_click=state.set_text, args=(example,)
-                )
+        text = parts.editor(plain("Type or paste a review, or many: one to a line"))
+        _examples(scorer.lexicon.language)
     with left, explained():
-        tokens = lexicon.tokenizer.tokenize(prepare([text]))
-        analysis = explain(scorer, text, threshold=state.threshold(), tokens=tokens)
-        words = word_scores(analysis)
-        for note in analysis.notes:
-            st.warning(say(note))
-        if text.strip():
-            _lit_text(scorer, analysis, words)
-        with right, st.container(border=True):
-            _verdict(scorer, analysis)
-            if analysis.matches:
-                contributions("contributions", lexicon, analysis, words)
-                st.caption(_("The sum is the log-odds: 0 is even, ±2 is about 88% sure, ±5 is over 99%."))
-        with st.container(key="more"):
-            _more(scorer, analysis, tokens)
+        lines = split_lines(text)
+        if _by_line(sum(bool(line.strip()) for line in lines)):
+            verdict_per_line(scorer, lines, right)
+        else:
+            _one_review(scorer, text, right)
+
+
+def _examples(language: str) -> None:
+    with st.container(horizontal=True, gap="xsmall", vertical_alignment="center"):
+        st.caption(_("Examples"), width="content")
+        for number, (title, example) in enumerate(EXAMPLES[language].items()):
+            st.button(translate(title), key=f"example-{number}", size="small", on_click=drafts.show, args=(example,))
+    if drafts.kept():
+        with st.container(horizontal=True, gap="xsmall", vertical_alignment="center", key="kept"):
+            st.caption(_("Back to your text"), width="content")
+            for text in drafts.kept():
+                st.button(
+                    md(" ".join(text[:16].split()) + "…" * (len(text) > 16)),
+                    key=f"kept-{hash(text)}",
+                    icon=":material/undo:",
+                    size="small",
+                    on_click=drafts.restore,
+                    args=(text,),
+                )
+
+
+def _by_line(count: int) -> bool:
+    """Whether to give each line its own verdict. The user's choice holds until another text is put in the box."""
+    name = f"by-line-{st.session_state.get('text-revision', 0)}"
+    if count < 2:
+        st.session_state.pop(name, None)
+        return False
+    chosen = st.session_state.get(name, count > _LINES_OF_ONE_REVIEW)
+    label = _("A verdict for each of the {lines:,} lines", lines=count)
+    return st.toggle(label, **state.mirror(name, chosen, "by-line"))
+
+
+def _one_review(scorer: Scorer, text: str, beside: DeltaGenerator) -> None:
+    lexicon = scorer.lexicon
+    tokens = lexicon.tokenizer.tokenize(prepare([text]))
+    analysis = toward_verdict(explain(scorer, text, tokens=tokens), lexicon)
+    if analysis.notes:
+        with beside, st.container(border=True):
+            parts.verdict("verdict", None, plain("No verdict"), "", {})
+            st.markdown(say(analysis.notes[0]))
+            offer_other_language(lexicon.language)
+        return
+    words = word_scores(analysis)
+    if text.strip():
+        _lit_text(scorer, analysis, words)
+    with beside, st.container(border=True):
+        _verdict(scorer, analysis)
+        if analysis.matches:
+            contributions("contributions", lexicon, analysis, words)
+            if analysis.sides[0] == "NEU":
+                st.caption(_("Neutral means that no opinion was found: these words are usual in facts and questions."))
+            st.caption(_("The sum is the log-odds: 0 is even, ±2 is about 88% sure, ±5 is over 99%."))
+    with st.container(key="more"):
+        _more(scorer, analysis, tokens)
 
 
 def _more(scorer: Scorer, analysis: Analysis, tokens: Tokens) -> None:
     """What is worked out only when it is unfolded."""
-    lexicon, title = scorer.lexicon, _("All {count:,} matches and the word tally", count=len(analysis.matches))
+    lexicon, count = scorer.lexicon, len(analysis.matches)
+    title = n_("{count:,} match and the word tally", "All {count:,} matches and the word tally", count=count)
     if (details := st.expander(title, key="details", on_change="rerun")).open:
         with details:
             counts = dict(zip(lexicon.labels, tally(lexicon, tokens)[0], strict=True))
@@ -81,37 +132,60 @@ def _more(scorer: Scorer, analysis: Analysis, tokens: Tokens) -> None:
 
 
 def _lit_text(scorer: Scorer, analysis: Analysis, words: list[WordScore]) -> None:
-    shown = [word for word in words if word.start < _LIT_CHARS]
+    lexicon, shown = scorer.lexicon, [word for word in words if word.start < _LIT_CHARS]
+    clauses = analysis.clauses if 1 < len(analysis.clauses) <= _MOST_CLAUSES and analysis.matches else []
+    cuts = [clause.start for clause in clauses[1:]]
+    rows: list[dict[str, Any]] = [{"parts": row} for row in lit_rows(lexicon, analysis, shown, cuts)]
+    for row, clause in zip(rows, clauses, strict=False):
+        row["verdict"] = _clause_verdict(lexicon, clause)
     with st.container(border=True):
-        parts.draw(
-            "reviews",
-            "lit",
-            rows=[{"parts": lit_parts(scorer.lexicon, analysis, shown)}],
-            large=len(analysis.text) < 400,
-        )
-        st.caption(
-            _(
-                "Darker is stronger, and a dashed line is a flip. "
-                "Point at a word for its entries; click for its evidence."
-            )
-        )
+        share = plain("This clause's share of the sum")
+        parts.draw("clauses", "lit", script="analysis", rows=rows, share=share, large=len(analysis.text) < 400)
+        hints = [_("Darker is stronger. Point at a word for its entries; click for its evidence.")]
+        if clauses:
+            hints.insert(0, _("Each clause has its own verdict, and its share of the sum."))
+        if any(part.get("flipped") for row in rows for part in row["parts"]):
+            hints.append(_("A dashed line marks a word that a negation flipped."))
         if len(shown) < len(words):
-            st.caption(_("Only the first {count:,} characters are lit. All of the text is scored.", count=_LIT_CHARS))
-        strongest: dict[tuple[str, str], Match] = {}
-        for match in sorted(analysis.matches, key=lambda match: abs(match.contribution)):
-            if match.factor and not match.letters:
-                strongest |= dict.fromkeys(match.rules, match)
-        acted = sorted({match.start: match for match in strongest.values()}.items())[:6]
-        lines = [f"- **{md(written_form(match.entry))}** {md(rule_words(match))}" for _start, match in acted]
-        if lines:
-            st.markdown("\n".join(lines))
+            hints.append(_("Only the first {limit:,} characters are lit. All of the text is scored.", limit=_LIT_CHARS))
+        st.caption(" ".join(hints))
+        _rules(shown)
+
+
+def _clause_verdict(lexicon: Lexicon, clause: Clause) -> dict[str, str]:
+    """A clause that leans too little to make a review mixed is not shown as praise or complaint."""
+    label, title = clause.label, plain("No evidence")
+    if label in ("POS", "NEG") and lexicon.poles and abs(clause.score) < CLEAR_POLARITY:
+        title = plain("Leans positive") if label == "POS" else plain("Leans negative")
+        label = None
+    elif label:
+        title = parts.verdict_title(label, lexicon.labels)
+    return {"title": title, "colour": colour(label, lexicon.labels), "share": f"{clause.contribution:+.2f}"}
+
+
+def _rules(words: list[WordScore]) -> None:
+    """For each rule that acted, the word that it changed most."""
+    strongest: dict[tuple[str, str], Match] = {}
+    own = [word.ranked[0] for word in words if word.matches]
+    for match in sorted(own, key=lambda match: abs(match.contribution)):
+        if match.factor and not match.letters:
+            strongest |= dict.fromkeys(match.rules, match)
+    acted = sorted({match.start: match for match in strongest.values()}.items())[:6]
+    if acted:
+        st.markdown("\n".join(f"- **{md(written_form(match.entry))}** {md(rule_words(match))}" for _at, match in acted))
 
 
 def _verdict(scorer: Scorer, analysis: Analysis) -> None:
-    detail = plain("Polarity score {score:+.3f}: P(POS) − P(NEG), from −1 to +1", score=analysis.score)
-    if state.threshold():
-        detail += " · " + plain("threshold {threshold:+.2f}", threshold=state.threshold())
-    parts.verdict_of("verdict", analysis, detail if scorer.lexicon.poles else "")
+    lexicon, details = scorer.lexicon, []
+    if lexicon.poles:
+        details.append(plain("Polarity score {score:+.3f}: P(POS) − P(NEG), from −1 to +1", score=analysis.score))
+    if lexicon.poles and lexicon.threshold:
+        details.append(plain("threshold {threshold:+.2f}", threshold=lexicon.threshold))
+    if not (analysis.mixed and analysis.label):
+        parts.verdict_of("verdict", analysis, " · ".join(details))
+        return
+    overall = plain("Both praise and complaint. On balance: {verdict}", verdict=parts.verdict_title(analysis.label))
+    parts.verdict("verdict", None, "◆ " + plain("Mixed"), " · ".join([overall, *details]), analysis.probabilities)
 
 
 def _all_matches(scorer: Scorer, analysis: Analysis) -> None:

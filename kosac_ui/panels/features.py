@@ -10,6 +10,7 @@ from ..language import _, md, plain, translate
 from ..palette import colour
 from ..parts import draw
 from ..pickers import ensure_downloaded
+from ..services.highlights import evidence_shares
 
 _QUESTIONS = {
     "polarity": N_("Which way does the expression lean?"),
@@ -64,16 +65,17 @@ def six_features(text: str) -> None:
                 "colour": colour(label, labels),
                 "cells": [f"{share:.0%}"],
             }
-            for label, share in sorted(analysis.probabilities.items(), key=lambda pair: -pair[1])
+            for label, share in sorted(evidence_shares(analysis).items(), key=lambda pair: -pair[1])
         ]
         with place:
             draw(
                 "table",
                 f"feature-{name}",
-                columns=[translate(_QUESTIONS[name]), plain("Chance")],
+                columns=[translate(_QUESTIONS[name]), plain("Share")],
                 rows=rows,
                 title=name,
                 colour=colour(None),
             )
+    st.caption(_("Each share is an average over the entries found, by their counts. Even shares mean little evidence."))
     credit = md(SentimentAnalyzer("polarity").lexicon.credit)
     st.caption(_("KOSAC was annotated on news sentences, so take its view of reviews with care.") + f" {credit}")
