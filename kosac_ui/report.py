@@ -1,134 +1,182 @@
-"""One self-contained HTML file that says what a lexicon is, how well it does, and how to make it again."""
+"""One self-contained HTML file that says what a lexicon is, how well it does, and how to get the figures again."""
 
 import html
-import shlex
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
-from kosac_core.corpus import Corpus
-from kosac_core.evaluation.measuring import Evaluation
-from kosac_core.lexicon.model import Lexicon
-from kosac_core.messages import Message
+from kosac_core.evaluation.figures import Evaluation
+from kosac_core.evaluation.tuning import show_setting
+from kosac_core.messages import N_, Message
+from kosac_core.tokens.display import written_form
 
-from .charts.basic import FIGURE_NAMES, safe, side_bars
+from .charts.basic import FIGURE_NAMES, SETTING_NAMES, safe, side_bars
 from .charts.terms import term_map
 from .charts.tuning import threshold_chart
-from .language import language, speaking, translate
+from .language import language, say_plain, translate
 from .palette import colour, marked, positive_first
-from .panels.figures import MEANINGS
-from .services.browsing import Browser, opening_view
-from .services.mistakes import threshold_curve
+from .panels.figures import LABEL_COLUMNS, LABEL_MEANINGS, MEANINGS, baseline, figure_order, label_rows, percent
+from .panels.folds import FOLD_MEANINGS, fold_rows
+from .services.browsing import Browser
+from .services.mistakes import has_threshold, threshold_curve
+from .services.reproducing import CITATION, Study, versions
 
+_EDIT_NAMES = {
+    "set": N_("Label set"),
+    "accept": N_("Accepted"),
+    "remove": N_("Removed"),
+    "exclude": N_("Put on the stop list"),
+    "word": N_("Added to the dictionary"),
+}
 _STYLE = """
 body { font: 16px/1.55 system-ui, "Malgun Gothic", sans-serif; color: #1c2530; word-break: keep-all;
        max-width: 60rem; margin: 2rem auto; padding: 0 1rem; }
 table { border-collapse: collapse; margin: 0.5rem 0; }
 th, td { padding: 0.25rem 1.2rem 0.25rem 0; text-align: left; border-bottom: 1px solid #dde2e6; }
+td, pre { overflow-wrap: anywhere; }
 pre { background: #f3f5f6; padding: 0.8rem; white-space: pre-wrap; }
-.pair { display: grid; grid-template-columns: repeat(auto-fit, minmax(22rem, 1fr)); gap: 0 2rem; }
+.pair { display: grid; grid-template-columns: repeat(auto-fit, minmax(min(22rem, 100%), 1fr)); gap: 0 2rem; }
 """
 
 
 def _tag(name: str, text: object) -> str:
-    return f"<{name}>{html.escape(text.render(translate) if isinstance(text, Message) else str(text))}</{name}>"
+    return f"<{name}>{html.escape(say_plain(text) if isinstance(text, Message) else str(text))}</{name}>"
 
 
 def _table(head: Sequence[object], rows: Iterable[Sequence[object]]) -> str:
     lines = ["".join(_tag("th", cell) for cell in head), *("".join(_tag("td", cell) for cell in row) for row in rows)]
-    return "<table>" + "".join(f"<tr>{line}</tr>" for line in lines) + "</table>"
+    return "<table>" + "".join(f"<tr>{line}</tr>" for line in lines if line) + "</table>"
 
 
-def _commands(name: str, lexicon: Lexicon, corpus: Corpus, evaluation: Evaluation) -> str:
-    """With the names that things are saved under, which the command line also knows."""
-    commands = []
-    if lexicon.settings:
-        options = lexicon.settings.options() + ["--quick"] * lexicon.tokenizer.quick
-        options += [part for word in lexicon.tokenizer.words for part in ("--word", word)]
-        commands.append(["build", lexicon.source, "-o", "lexicon.parquet", *options])
-    scoring = ["--scoring", evaluation.scorer.scoring, "--threshold", f"{evaluation.threshold:g}"]
-    commands.append(["evaluate", name, corpus.name, "--held-out", *scoring])
-    return "\n".join(shlex.join(["kosac-explorer", *command]) for command in commands)
-
-
-def _body(name: str, lexicon: Lexicon, corpus: Corpus, evaluation: Evaluation) -> Iterable[str]:
-    labels, intervals = evaluation.scores.labels, evaluation.intervals()
-    yield _tag("h1", Message("Lexicon report: {name}", name=name))
-    yield _tag("p", Message("{entries:,} entries and {edits} edits.", entries=len(lexicon), edits=len(lexicon.edits)))
-    if lexicon.source:
-        yield _tag("p", Message("Built from {source}.", source=lexicon.source))
-    if lexicon.settings:
-        yield _table([Message("Setting"), ""], vars(lexicon.settings).items())
-    yield _tag("h2", Message("Corpus"))
-    yield _tag(
-        "p",
-        Message(
-            "{name}: {used:,} rows used, {left:,} left out.",
-            name=corpus.name,
-            used=len(corpus),
-            left=len(corpus.left_out),
-        ),
-    )
-    yield _table(
-        [Message("Label"), Message("Texts")], ((label, f"{count:,}") for label, count in corpus.label_counts.items())
-    )
+def _figures(evaluation: Evaluation) -> Iterator[str]:
+    intervals, labels = evaluation.intervals(), evaluation.scores.labels
+    described = {name: (FIGURE_NAMES[name], MEANINGS[name]) for name in figure_order(evaluation.main_figure)}
+    described["macro_f1"] = N_("Macro-F1"), N_("The mean of the labels' F1.")
     yield _tag("h2", Message("Figures"))
-    yield from (_tag("p", note) for note in evaluation.notes)
-    yield _table(
-        ["", "", Message("95% interval"), ""],
-        (
-            [
-                Message(FIGURE_NAMES[figure]),
-                f"{getattr(evaluation, figure):.1%}",
-                "{:.1%} – {:.1%}".format(*intervals[figure]),
-                Message(meaning),
-            ]
-            for figure, meaning in MEANINGS.items()
-        ),
+    if evaluation.held_out is False:
+        yield _tag("strong", Message("These are not held-out figures."))
+    yield from (_tag("p", note) for note in [baseline(evaluation), *evaluation.notes])
+    rows = (
+        [Message(title), percent(getattr(evaluation, name)), " – ".join(map(percent, intervals[name])), Message(line)]
+        for name, (title, line) in described.items()
     )
-    yield _tag(
-        "p",
-        Message(
-            "Tested on {rows:,} texts. Always answering with the commonest label would get {majority:.1%}.",
-            rows=evaluation.rows,
-            majority=evaluation.majority,
-        ),
-    )
+    yield _table(["", "", Message("95% interval"), ""], rows)
+    yield _table([Message(column) for column in LABEL_COLUMNS], label_rows(evaluation))
+    yield _tag("p", Message(LABEL_MEANINGS))
     matrix = (
         [label, *(f"{count:,}" for count in row)]
         for label, row in zip(labels, evaluation.confusion, strict=True)
         if row.any()
     )
     yield _table([Message("True ↓ Verdict →"), *labels, Message("no verdict")], matrix)
-    browser, view = Browser(lexicon), opening_view(lexicon)
-    figures = [term_map(browser.term_map(view), labels, bool(lexicon.poles))] if lexicon.freq.any() else []
+
+
+def _folds(study: Study) -> Iterator[str]:
+    if study.folds:
+        head, *rows = fold_rows(study.folds)
+        yield _tag("h2", Message("Cross-validation"))
+        yield from (_tag("p", note) for note in study.folds.notes)
+        yield _table(head, rows) + _tag("p", Message(FOLD_MEANINGS))
+        yield _table([Message(column) for column in LABEL_COLUMNS], label_rows(study.folds))
+
+
+def _lexicon(study: Study) -> Iterator[str]:
+    lexicon, evaluation = study.lexicon, study.evaluation
+    facts: list[tuple[object, object]] = [(Message("Entries"), f"{len(lexicon):,}")]
+    facts += [(Message("Built from"), lexicon.source), (Message("Started from"), lexicon.start_from)]
+    if settings := lexicon.settings:
+        facts.append((Message("What was learned"), Message("Fitted weights") if settings.fit else Message("Counts")))
+        facts += [(Message(title), show_setting(getattr(settings, name))) for name, title in SETTING_NAMES.items()]
+    greedy = evaluation.scorer.scoring == "greedy"
+    facts.append((Message("Matching"), Message("Greedy") if greedy else Message("Multi-scale")))
     if lexicon.poles:
-        figures.append(threshold_chart(threshold_curve(evaluation), evaluation.threshold))
-    for label in [] if figures else labels[:2]:
+        rule = Message("{threshold:g}: a text is POS when P(POS) − P(NEG) is above it", threshold=evaluation.threshold)
+        facts.append((Message("Threshold"), rule))
+    facts += [(Message("Edits"), f"{len(lexicon.edits):,}"), (Message("Credit"), translate(lexicon.credit))]
+    yield _tag("h2", Message("Lexicon")) + _table([], (fact for fact in facts if fact[1]))
+
+
+def _edits(study: Study) -> Iterator[str]:
+    if not study.lexicon.edits:
+        return
+    rows = (
+        [
+            number,
+            Message(_EDIT_NAMES[edit.action]),
+            ", ".join(f"{written_form(entry)} ({entry})" for entry in edit.entries),
+            *([edit.label, f"{edit.strength:g}"] if edit.action == "set" else ["", ""]),
+        ]
+        for number, edit in enumerate(study.lexicon.edits, 1)
+    )
+    yield _tag("h2", Message("Edits"))
+    yield _table(["", Message("Kind of edit"), Message("Entry"), Message("Label"), Message("Strength")], rows)
+    yield _tag("p", Message("Edits chosen by looking at the test texts make the figures a little too good."))
+
+
+def _corpus(study: Study) -> Iterator[str]:
+    corpus = study.corpus
+    facts = [
+        (Message("Name"), corpus.name),
+        (Message("Rows used"), f"{len(corpus):,}"),
+        (Message("Rows left out"), f"{len(corpus.left_out):,}"),
+        *((marked(label, list(corpus.label_counts)), f"{count:,}") for label, count in corpus.label_counts.items()),
+        (Message("Checksum of the texts and labels"), study.evaluation.corpus_checksum),
+    ]
+    yield _tag("h2", Message("Corpus")) + _table([], facts)
+
+
+def _entries(study: Study) -> Iterator[str]:
+    lexicon, evaluation, labels = study.lexicon, study.evaluation, study.lexicon.labels
+    browser = Browser(lexicon)
+    view = browser.opening
+    charts = [term_map(browser.term_map(view), labels, bool(lexicon.poles))] if lexicon.freq.any() else []
+    if has_threshold(evaluation):
+        charts.append(threshold_chart(threshold_curve(evaluation), evaluation.threshold))
+    for label in [] if charts else labels[:2]:
         top = browser.entries(view, label, 15)[0]
-        figures.append(side_bars(top["reading"], top["score"], [colour(label, labels)] * len(top), safe(label)))
-    for number, figure in enumerate(figures):
-        yield figure.update_layout(template="plotly_white").to_html(
+        charts.append(side_bars(top["reading"], top["score"], [colour(label, labels)] * len(top), safe(label)))
+    yield _tag("h2", Message("Charts"))
+    for number, chart in enumerate(charts):
+        yield chart.update_layout(template="plotly_white").to_html(
             full_html=False, include_plotlyjs=not number, config={"displaylogo": False}
         )
     yield _tag("h2", Message("Top entries")) + '<div class="pair">'
     for label in positive_first(labels):
-        top = browser.entries(view, label, 20)[0][["reading", "entry", "freq", "max.prop"]].itertuples(index=False)
-        rows = ((word, entry, f"{freq:,}", f"{share:.1%}") for word, entry, freq, share in top)
-        table = _table([Message("Entry"), "", Message("Seen"), "max.prop"], rows)
+        top = browser.entries(view, label, 20)[0][["reading", "entry", "freq", "weight"]].itertuples(index=False)
+        rows = ((word, entry, f"{freq:,}", f"{weight:+.2f}") for word, entry, freq, weight in top)
+        table = _table([Message("Entry"), "", Message("Seen"), Message("Weight")], rows)
         yield f"<div>{_tag('h3', marked(label, labels))}{table}</div>"
-    yield "</div>" + _tag("h2", Message("To reproduce it"))
-    yield _tag("pre", _commands(name, lexicon, corpus, evaluation)) + _tag("p", lexicon.credit)
+    yield "</div>"
 
 
-def report_html(name: str, lexicon: Lexicon, corpus: Corpus, evaluation: Evaluation) -> Callable[[], str]:
-    """A function that writes the report when it is asked for, in the language of the moment."""
-    code = language()
+def _reproduction(study: Study, with_files: bool) -> Iterator[str]:
+    yield _tag("h2", Message("To reproduce it"))
+    if study.needs_files and with_files:
+        yield _tag("p", Message("Unpack the download “Report with data”, and open a terminal in its folder."))
+    elif study.needs_files:
+        yield _tag("p", Message("Use the computer where they are saved. For another, download “Report with data”."))
+    yield _tag("p", Message("This prints the figures and the checksum again, in cmd, PowerShell or a POSIX shell:"))
+    yield _tag("pre", "\n".join(study.evaluate_commands(with_files=with_files)))
+    if command := study.build_command(with_files=with_files):
+        yield _tag("p", Message("This learns the lexicon again, without its edits and threshold:"))
+        yield _tag("pre", command)
+    yield _tag("p", Message("If you start the app with python run.py, write that in place of kosac-explorer."))
+    yield _table([Message("Software"), Message("Version")], versions().items())
+    yield _tag("h2", Message("To cite it")) + _tag("p", CITATION)
 
-    def write() -> str:
-        with speaking(code):
-            body = "\n".join(_body(name, lexicon, corpus, evaluation))
-        head = f'<meta charset="utf-8"><meta name="viewport" content="width=device-width">{_tag("title", name)}'
-        return (
-            f'<!doctype html><html lang="{code}"><head>{head}<style>{_STYLE}</style></head><body>{body}</body></html>'
-        )
 
-    return write
+def report_html(study: Study, *, with_files: bool) -> str:
+    """The commands name the files of `Study.archive`, or else the items that are saved on this computer."""
+    parts = [
+        _tag("h1", Message("Lexicon report: {name}", name=study.name)),
+        *_figures(study.evaluation),
+        *_folds(study),
+        *_lexicon(study),
+        *_corpus(study),
+        *_edits(study),
+        *_entries(study),
+        *_reproduction(study, with_files or not study.has_plain_names),
+    ]
+    head = f'<meta charset="utf-8"><meta name="viewport" content="width=device-width">{_tag("title", study.name)}'
+    body = "\n".join(parts)
+    return (
+        f'<!doctype html><html lang="{language()}"><head>{head}<style>{_STYLE}</style></head><body>{body}</body></html>'
+    )

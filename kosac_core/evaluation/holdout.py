@@ -1,107 +1,177 @@
-"""Honest figures for a lexicon on its own corpus: a twin, built alike from four fifths, is tested on the rest."""
+"""Honest figures for a lexicon on its own corpus: one built alike from some of the texts is tested on the rest."""
 
 import hashlib
+import threading
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import replace
-from weakref import WeakKeyDictionary
+from dataclasses import dataclass, replace
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
+from cachetools import LRUCache, cached
 
-from ..corpus import Corpus, split_rows
+from ..corpus import Corpus, fingerprints, split_rows
 from ..learning.building import check_entries, check_labels, learn
 from ..learning.counting import count_with_part
 from ..lexicon.base import Edit
-from ..lexicon.editing import with_edits
+from ..lexicon.editing import with_edits, with_threshold
 from ..lexicon.loading import read_lexicon
 from ..lexicon.model import Lexicon
 from ..lexicon.parquet import write_lexicon
 from ..lexicon.settings import Settings
 from ..messages import N_, KosacError, Message
 from ..progress import Progress, quiet
-from ..scoring.matching import occurrences
-from ..scoring.scorer import Scorer, Scores
+from ..scoring.matching import rows_to_search, word_matches
+from ..scoring.scorer import Scorer, in_pieces
 from ..tokens.cache import Examples, cache_folder, tokenize_corpus
 from ..tokens.tokenizer import Tokenizer
-from .measuring import Evaluation, check_language, evaluate_examples, seen_rows
+from .figures import Evaluation
+from .measuring import Testable, evaluate_examples, examples_for, of_corpus, scorer_for, text_count
 
-_last_tested: WeakKeyDictionary[Examples, Evaluation] = WeakKeyDictionary()  # so that Evaluate need not repeat Build
+
+@dataclass(frozen=True, eq=False)
+class Recipe:
+    """How a lexicon is learned: its settings, and the lexicon that it starts from, if any."""
+
+    settings: Settings
+    start: Lexicon | None = None
+
+    def learn(self, examples: Examples, progress: Progress = quiet) -> Lexicon:
+        return learn(examples, self.settings, start=self.start, progress=progress)
+
+    def digest(self, examples: Examples, seed: int) -> str:
+        """Stands for all that a held-out lexicon depends on, the order of the texts included."""
+        digest = hashlib.sha256(repr((self.settings, examples.tokenizer.signature, examples.labels, seed)).encode())
+        arrays = [examples.hashes, examples.y]
+        if self.start is not None:
+            arrays += [self.start.keys.keys, self.start.evidence, self.start.bias, self.start.seen]
+        for array in arrays:
+            digest.update(b"" if array is None else array.tobytes())
+        return digest.hexdigest()[:16]
 
 
-def _twin(settings: Settings, corpus: Corpus, train: Examples, progress: Progress) -> Lexicon:
-    if not settings.fit:
-        return learn(train, settings)
-    recipe = repr((settings, train.tokenizer.signature, train.labels)).encode() + train.y.tobytes()
-    path = cache_folder(corpus.texts, corpus.cache_dir) / f"twin-{hashlib.sha256(recipe).hexdigest()[:16]}.parquet"
+def own_recipe(lexicon: Lexicon, examples: Examples) -> Recipe | None:
+    """How to build the lexicon again, if it came from exactly these texts with exactly these labels."""
+    base = lexicon.base or lexicon
+    if base.settings is None:
+        return None
+    own = base.corpus_checksum == examples.checksum if base.corpus_checksum else _counts_agree(base, examples)
+    return Recipe(base.settings, base.start) if own else None
+
+
+def _counts_agree(lexicon: Lexicon, examples: Examples) -> bool:
+    """For a lexicon that records no checksum: whether it saw just these texts, and they give it its counts again.
+
+    Another version of the tokenizer changes how often a few entries occur. Other labels leave that as it is, and
+    move the counts between labels.
+    """
+    if lexicon.seen is None or lexicon.labels != examples.labels:
+        return False
+    if not np.array_equal(lexicon.seen, fingerprints(examples.hashes)):
+        return False
+    counts, first = np.zeros(lexicon.counts.size, dtype=np.int64), 0
+    for matches, size in in_pieces(lambda piece: (word_matches(lexicon, piece), len(piece)), examples.tokens):
+        np.add.at(counts, matches.entry * len(lexicon.labels) + examples.y[first + matches.text], 1)
+        first += size
+    words = ~lexicon.keys.letters
+    recounted, stored = counts.reshape(lexicon.counts.shape)[words], lexicon.counts[words]
+    same_total = recounted.sum(axis=1) == stored.sum(axis=1)
+    moved = same_total & (recounted != stored).any(axis=1)
+    return same_total.sum() >= 0.8 * len(stored) and moved.sum() <= 0.002 * len(stored)
+
+
+def unseen_by_start(recipe: Recipe, examples: Examples, rows: np.ndarray) -> tuple[np.ndarray, list[Message]]:
+    """Of these rows, those that the starting lexicon has not learned from, and a note on the others."""
+    if recipe.start is None or recipe.start.seen is None:
+        return rows, []
+    seen = pd.Index(examples.hashes[rows]).isin(recipe.start.seen)
+    note = Message("Left out: {texts} that the starting lexicon was built from.", texts=text_count(seen.sum()))
+    return rows[~seen], [note] if seen.any() else []
+
+
+def rebuilt_scorer(scorer: Scorer, part: Lexicon) -> Scorer:
+    """The scorer's rules, weights, edits and threshold, on a lexicon that was learned from part of the texts."""
+    return replace(scorer, lexicon=with_edits(with_threshold(part, scorer.lexicon.threshold), scorer.lexicon.edits))
+
+
+def _stored_fit(recipe: Recipe, train: Examples, path: Path, progress: Progress) -> Lexicon:
+    """A fit takes long, so it is kept beside the corpus's tokens."""
     with suppress(KosacError, OSError):
         return read_lexicon(path.read_bytes(), path.name)
-    twin = learn(
-        train, settings, progress=lambda _, done, total: progress(N_("Testing on held-out texts"), done, total)
-    )
+    part = recipe.learn(train, lambda _, done, total: progress(N_("Testing on held-out texts"), done, total))
     with suppress(KosacError):
-        write_lexicon(twin, path)
-    return twin
+        write_lexicon(replace(part, start=None), path)
+    return part
+
+
+@cached(LRUCache(3), lambda recipe, examples, seed, *_: recipe.digest(examples, seed), threading.Lock())
+def _test_on_fifth(
+    recipe: Recipe, examples: Examples, seed: int, corpus: Corpus, progress: Progress, part: Lexicon | None = None
+) -> Evaluation | None:
+    """None if no fair test text is left. The latest results are kept, so that Evaluate need not repeat Build."""
+    train, held = split_rows(examples.hashes, examples.y, seed=seed)
+    tested, notes = unseen_by_start(recipe, examples, held)
+    if not len(tested):
+        return None
+    if part is None and recipe.settings.fit:
+        path = cache_folder(corpus.texts, corpus.cache_dir) / f"held-out-{recipe.digest(examples, seed)}.parquet"
+        part = _stored_fit(recipe, examples.take(train), path, progress)
+    scorer, test = Scorer(recipe.learn(examples.take(train)) if part is None else part), examples.take(tested)
+    note = Message(
+        "The lexicon has learned from this whole corpus. So these figures are for a held-out lexicon: one built the "
+        "same way from {train}, and tested on the other {held:,}.",
+        train=text_count(len(train)),
+        held=len(held),
+    )
+    skipped = len(held) - len(tested)
+    return Evaluation(scorer, test, scorer.score(test.tokens), skipped=skipped, notes=[note, *notes], seed=seed)
 
 
 def held_out_evaluation(
-    lexicon: Lexicon, corpus: Corpus, *, scoring: str = "multiscale", progress: Progress = quiet
+    lexicon: Testable,
+    corpus: Corpus,
+    *,
+    scoring: str | None = None,
+    threshold: float | None = None,
+    seed: int = 0,
+    progress: Progress = quiet,
 ) -> Evaluation:
-    """Evaluate on texts that were not learned from, through a twin if the corpus is the lexicon's own."""
-    check_language(lexicon, corpus.language)
-    examples = tokenize_corpus(corpus, lexicon.tokenizer, progress=progress)
+    """As `evaluate`, but on the lexicon's own corpus one built alike from four fifths is tested on the rest."""
+    scorer = scorer_for(lexicon, scoring, threshold)
+    examples = examples_for(scorer.lexicon, corpus, progress)
     progress(N_("Testing on held-out texts"), 0, 1)
-    if lexicon.settings is None or not seen_rows(lexicon, examples).all():
-        return evaluate_examples(Scorer(lexicon, scoring), examples, skipped=len(corpus.left_out))
-    tested = _last_tested.get(examples)
-    if tested is None or tested.scorer.lexicon.settings != lexicon.settings:
-        train, held = examples.split()
-        tested = _test_twin(_twin(lexicon.settings, corpus, train, progress), examples, held)
-    if scoring != tested.scorer.scoring:
-        scorer = Scorer(tested.scorer.lexicon, scoring)
-        tested = replace(tested, scorer=scorer, scores=scorer.score(tested.examples.tokens))
-    return after_edits(tested, lexicon.edits)
+    recipe = own_recipe(scorer.lexicon, examples)
+    tested = recipe and _test_on_fifth(recipe, examples, check_seed(seed), corpus, progress)
+    if tested is None:
+        return of_corpus(evaluate_examples(scorer, examples), corpus, examples)
+    rebuilt = rebuilt_scorer(scorer, tested.scorer.lexicon)
+    if (scorer.scoring, scorer.rules, scorer.ngram_weights) == (tested.scorer.scoring, tested.scorer.rules, {}):
+        scores = after_edits(tested, scorer.lexicon.edits).scores
+    else:
+        scores = rebuilt.score(tested.examples.tokens)
+    tested = replace(tested, scorer=rebuilt, scores=scores, threshold=scorer.lexicon.threshold)
+    return of_corpus(tested, corpus, examples)
 
 
-def _test_twin(twin: Lexicon, whole: Examples, held: Examples) -> Evaluation:
-    note = Message(
-        "The lexicon was built from this corpus. So these figures are for a twin, built the same way from "
-        "{train:,} texts and tested on the other {held:,}.",
-        train=len(whole) - len(held),
-        held=len(held),
-    )
-    tested = _last_tested[whole] = Evaluation(Scorer(twin), held, Scorer(twin).score(held.tokens), notes=[note])
-    return tested
+def check_seed(seed: int) -> int:
+    if seed < 0:
+        raise KosacError("The seed must be a whole number, 0 or more.")
+    return seed
 
 
 def after_edits(evaluation: Evaluation, edits: tuple[Edit, ...]) -> Evaluation:
-    """The same evaluation with exactly these edits. Only the texts that hold an edited entry are scored again."""
+    """The same evaluation with exactly these edits. Only the texts that hold a changed entry are scored again."""
     tested = evaluation.scorer.lexicon
     if tested.edits == edits:
         return evaluation
     scorer = replace(evaluation.scorer, lexicon=with_edits(tested, edits))
-    touched = list({entry for edit in (*tested.edits, *edits) for entry in edit.entries})
-    tokens, old = evaluation.examples.tokens, evaluation.scores
-    rows = np.unique(np.concatenate([found.text for found in occurrences(touched, tokens, tested.language)]))
-    new, logits, matches = scorer.score(tokens.take(rows)), old.logits.copy(), old.matches.copy()
-    logits[rows], matches[rows] = new.logits, new.matches
-    return replace(evaluation, scorer=scorer, scores=Scores(old.labels, old.poles, logits, matches))
-
-
-def on_shared_texts(first: Evaluation, second: Evaluation) -> list[Evaluation]:
-    """Both evaluations cut to the texts that both were tested on, so that their figures can be compared."""
-
-    def keys(each: Evaluation) -> np.ndarray:
-        return each.examples.hashes + each.examples.y.astype(np.uint64)
-
-    pair = []
-    for each, other in ((first, second), (second, first)):
-        rows = np.flatnonzero(pd.Index(keys(each)).isin(keys(other)))
-        if not len(rows):
-            raise KosacError("No text of this corpus is a fair test for both lexicons. Choose another corpus.")
-        scores = replace(each.scores, logits=each.scores.logits[rows], matches=each.scores.matches[rows])
-        pair.append(replace(each, examples=each.examples.take(rows), scores=scores))
-    return pair
+    shorter = min(len(tested.edits), len(edits))
+    same = next((number for number in range(shorter) if tested.edits[number] != edits[number]), shorter)
+    changed = list({entry for edit in (*tested.edits[same:], *edits[same:]) for entry in edit.entries})
+    tokens = evaluation.examples.tokens
+    rows = rows_to_search(changed, tokens, tested.language)
+    return replace(evaluation, scorer=scorer, scores=evaluation.scores.with_rows(rows, scorer.score(tokens.take(rows))))
 
 
 def build_and_test(
@@ -109,26 +179,30 @@ def build_and_test(
     settings: Settings,
     tokenizer: Tokenizer,
     *,
+    start: Lexicon | None = None,
     progress: Progress = quiet,
     preview: Callable[[Lexicon], None] | None = None,
 ) -> tuple[Lexicon, Evaluation | None]:
-    """A lexicon from the whole corpus, and its twin's figures unless the corpus is too small to split."""
+    """A lexicon from the whole corpus, and its held-out figures unless the corpus is too small to split."""
     check_labels(corpus.label_counts)
 
-    def glimpse(part: Examples) -> None:
+    def show_preview(part: Examples) -> None:
         if preview:
             preview(learn(part, Settings((1,), pos_tag=settings.pos_tag)))
 
-    examples = tokenize_corpus(corpus, tokenizer, progress=progress, preview=glimpse)
-    settings = settings.resolved(len(corpus), corpus.language)
+    examples = tokenize_corpus(corpus, tokenizer, progress=progress, preview=show_preview)
+    if start is not None:
+        settings = replace(settings, fit=True)
+    recipe = Recipe(settings.resolved(len(corpus), corpus.language), start)
     train, held = split_rows(examples.hashes, examples.y)
-    if len(corpus) - corpus.duplicates < 10 + len(examples.labels) or not len(held):
-        return check_entries(replace(learn(examples, settings, progress=progress), source=corpus.name)), None
-    if settings.fit:
-        whole = learn(examples, settings, progress=progress)
-        twin = _twin(settings, corpus, examples.take(train), progress)
+    if recipe.settings.fit:
+        whole, part = recipe.learn(examples, progress), None
     else:
         progress(N_("Counting n-grams"), 0, 1)
-        whole, twin = count_with_part(examples, train, settings)
+        whole, part = count_with_part(examples, train, recipe.settings)
+    whole = check_entries(replace(whole, source=corpus.name))
+    if len(corpus) - corpus.duplicates < 10 + len(examples.labels) or not len(held):
+        return whole, None
     progress(N_("Testing on held-out texts"), 0, 1)
-    return check_entries(replace(whole, source=corpus.name)), _test_twin(twin, examples, examples.take(held))
+    tested = _test_on_fifth(recipe, examples, 0, corpus, progress, part) or evaluate_examples(Scorer(whole), examples)
+    return whole, of_corpus(tested, corpus, examples)

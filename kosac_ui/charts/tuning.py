@@ -31,16 +31,21 @@ def figure_lines(x: Sequence[Any], table: pd.DataFrame, names: Sequence[str]) ->
     ]
 
 
-def setting_chart(table: pd.DataFrame, knob: str) -> go.Figure:
-    """One knob's rows, with the default settings among them."""
-    rows = table[(table["knob"] == knob) | table["base"]].drop_duplicates(knob)
-    rows = rows.sort_values("entries" if knob == "pos_tag" else knob)
-    lines = figure_lines(
-        [safe(show_setting(value)) for value in rows[knob]], rows, ["accuracy", "coverage", "accuracy_covered"]
-    )
+def _plotted(table: pd.DataFrame) -> list[str]:
+    """The figure that ranks the rows, and the two that best explain it."""
+    if table["ranked_by"].iloc[0] == "balanced_accuracy":
+        return ["balanced_accuracy", "coverage", "accuracy"]
+    return ["accuracy", "coverage", "accuracy_covered"]
+
+
+def setting_chart(table: pd.DataFrame, name: str) -> go.Figure:
+    """One setting's rows, with the default settings among them."""
+    rows = table[(table["knob"] == name) | table["base"]].drop_duplicates(name)
+    rows = rows.sort_values("entries" if name == "pos_tag" else name)
+    lines = figure_lines([safe(show_setting(value)) for value in rows[name]], rows, _plotted(table))
     return figure(
         lines,
-        translate(SETTING_NAMES[knob]),
+        translate(SETTING_NAMES[name]),
         height=270,
         xaxis_type="category",
         yaxis_tickformat=".0%",
@@ -49,14 +54,15 @@ def setting_chart(table: pd.DataFrame, knob: str) -> go.Figure:
 
 
 def trade_off_chart(table: pd.DataFrame) -> go.Figure:
-    names = [safe(f"{knob} = {setting}") for knob, setting in zip(table["knob"], table["setting"], strict=True)]
+    names = [safe(f"{name} = {value}") for name, value in zip(table["knob"], table["setting"], strict=True)]
+    ranked_by = table["ranked_by"].iloc[0]
     table = table.assign(name=names).sort_values("entries")
     best, others = table[table["best_trade_off"]], table[~table["best_trade_off"]]
     hover = "%{text}<br>%{x:,} · %{y:.1%}<extra></extra>"
     everything = pd.concat([best[::-1], others])  # the most accurate is named first
-    spots = np.column_stack([np.log10(everything["entries"].clip(1)), everything["accuracy"]])
+    spots = np.column_stack([np.log10(everything["entries"].clip(1)), everything[ranked_by]])
     traces = [
-        go.Scatter(x=rows["entries"], y=rows["accuracy"], text=rows["name"], hovertemplate=hover, **style)
+        go.Scatter(x=rows["entries"], y=rows[ranked_by], text=rows["name"], hovertemplate=hover, **style)
         for rows, style in (
             (
                 best,
@@ -69,19 +75,20 @@ def trade_off_chart(table: pd.DataFrame) -> go.Figure:
             (
                 others,
                 {
-                    "name": plain("Beaten by a smaller lexicon"),
+                    "name": plain("Other settings"),
                     "mode": "markers",
                     "marker": {"size": 8, "color": MUTED},
                 },
             ),
         )
     ]
-    labels = point_labels(spots, best["name"].tolist()[::-1], (560, 220))
+    named = best["name"].tolist()[::-1] or others["name"].tolist()
+    labels = point_labels(spots, named, (560, 220))
     labels = [{**label, "yshift": -12 if label["xanchor"] == "left" else 12} for label in labels]  # off the line
     return figure(
         traces,
         plain("Entries"),
-        plain("Accuracy"),
+        translate(FIGURE_NAMES[ranked_by]),
         height=360,
         xaxis=LOG_AXIS,
         yaxis_tickformat=".1%",
@@ -90,17 +97,24 @@ def trade_off_chart(table: pd.DataFrame) -> go.Figure:
 
 
 def learning_chart(table: pd.DataFrame) -> go.Figure:
-    lines = figure_lines(table["texts"].tolist(), table, ["accuracy", "coverage", "accuracy_covered"])
+    lines = figure_lines(table["texts"].tolist(), table, _plotted(table))
     return figure(
         lines, plain("Training texts"), height=380, xaxis=LOG_AXIS, yaxis_tickformat=".0%", hovermode="x unified"
     )
 
 
 def heat_map(table: pd.DataFrame, across: str, down: str) -> go.Figure:
-    x, y = ([safe(show_setting(value)) for value in table[knob]] for knob in (across, down))
+    x, y = ([safe(show_setting(value)) for value in table[name]] for name in (across, down))
     scale = [[0, "#e3f3f1"], [1, "#0b6e69"]]
     cells = go.Heatmap(
-        x=x, y=y, z=table["accuracy"], texttemplate="%{z:.1%}", colorscale=scale, showscale=False, xgap=3, ygap=3
+        x=x,
+        y=y,
+        z=table[table["ranked_by"].iloc[0]],
+        texttemplate="%{z:.1%}",
+        colorscale=scale,
+        showscale=False,
+        xgap=3,
+        ygap=3,
     )
     axes = translate(SETTING_NAMES[across]), translate(SETTING_NAMES[down])
     return figure([cells.update(hoverinfo="skip")], *axes, height=340, xaxis_type="category", yaxis_type="category")

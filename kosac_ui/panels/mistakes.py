@@ -1,92 +1,101 @@
 """The parts of Evaluate that lead from a figure to the texts behind it."""
 
-import math
-
 import numpy as np
 import streamlit as st
 
-from kosac_core.evaluation.measuring import Evaluation
+from kosac_core.evaluation.figures import Evaluation
 
-from .. import parts, pickers, state
+from .. import address, parts, pickers, state
 from ..charts.tuning import threshold_chart
 from ..highlights import highlighted_reviews
 from ..language import _, plain
 from ..palette import ACCENT, MUTED, colour, marked
 from ..parts import count_columns, draw, entry_table
 from ..services.mistakes import cell_rows, misleading_entries, threshold_curve, uncovered_words
+from .figures import label_table, percent
+
+Cell = tuple[int, int]
+"""A true label and a verdict, as columns of the lexicon. -1 is no verdict."""
 
 
-def confusion(evaluation: Evaluation) -> None:
+def tested_texts(key: str, evaluation: Evaluation, rows: np.ndarray, which: str) -> None:
+    """Texts lit up, each with the verdict that was counted and the number that it rests on."""
+    labels = evaluation.scores.labels
+
+    def tag(row: int) -> str:
+        verdict, scores = evaluation.predicted[row], evaluation.scores.take(np.array([row]))
+        if verdict < 0:
+            return "—"
+        if verdict in (scores.poles or ()):
+            return f"{marked(labels[verdict], labels)} {scores.polarity[0]:+.2f}"
+        return f"{marked(labels[verdict], labels)} {min(scores.probabilities[0, verdict], 0.99):.0%}"
+
+    highlighted_reviews(key, evaluation.scorer, evaluation.examples.tokens, rows, which)
+
+
+def _verdict_name(evaluation: Evaluation, verdict: int) -> str:
+    labels = evaluation.scores.labels
+    return plain("no verdict") if verdict < 0 else marked(labels[verdict], labels)
+
+
+def _matrix(evaluation: Evaluation) -> Cell:
+    """Draw the confusion matrix, and return the chosen cell: at first the commonest mistake."""
     labels, matrix = evaluation.scores.labels, evaluation.confusion
     truths = np.flatnonzero(matrix.sum(axis=1)).tolist()
     verdicts = [n for n in [*range(len(labels)), -1] if n in truths or matrix[:, n].any()]
-    cells = [(truth, verdict) for truth in truths for verdict in verdicts]
+    spoken = [*labels, plain("no verdict")]
+    ids = {(truth, n): f"{labels[truth]}~{'' if n < 0 else labels[n]}" for truth in truths for n in verdicts}
     worst = max(
-        cells, key=lambda cell: (cell[1] not in (cell[0], -1) and matrix[cell] > 0, cell[0] != cell[1], matrix[cell])
+        ids, key=lambda cell: (cell[1] not in (cell[0], -1) and matrix[cell] > 0, cell[0] != cell[1], matrix[cell])
     )
-    chosen = st.session_state["cell"] if st.session_state.get("cell") in cells else worst
-    names = {n: marked(label, labels) for n, label in enumerate(labels)} | {-1: plain("no verdict")}
-    spoken = [*labels, names[-1]]
-    left, right = st.columns([2, 3] if len(verdicts) < 5 else [3, 2], gap="large")
+    wanted = address.get("cell", "")
+    chosen = next((cell for cell in ids if ids[cell] == wanted), worst)
+    rows = [
+        {
+            "name": marked(labels[truth], labels),
+            "cells": [
+                {
+                    "id": ids[truth, verdict],
+                    "name": f"{spoken[truth]} → {spoken[verdict]}: {matrix[truth, verdict]:,}",
+                    "text": f"{matrix[truth, verdict]:,}",
+                    "colour": ACCENT if truth == verdict else MUTED,
+                    "shade": float(matrix[truth, verdict] / matrix[truth].sum()),
+                    "chosen": (truth, verdict) == chosen,
+                }
+                for verdict in verdicts
+            ],
+        }
+        for truth in truths
+    ]
+    columns = [plain("True ↓ Verdict →"), *(_verdict_name(evaluation, verdict) for verdict in verdicts)]
+    if (picked := draw("grid", "confusion", columns=columns, rows=rows).get("cell")) in ids.values():
+        address.put("cell", picked)
+        st.rerun()
+    return chosen
+
+
+def confusion(evaluation: Evaluation) -> None:
+    left, right = st.columns([2, 3] if len(evaluation.examples.labels) < 4 else [3, 2], gap="large")
     with left:
-        rows = [
-            {
-                "name": names[truth],
-                "cells": [
-                    {
-                        "id": [truth, verdict],
-                        "name": f"{spoken[truth]} → {spoken[verdict]}: {matrix[truth, verdict]:,}",
-                        "text": f"{matrix[truth, verdict]:,}",
-                        "colour": ACCENT if truth == verdict else MUTED,
-                        "shade": float(matrix[truth, verdict] / matrix[truth].sum()),
-                        "chosen": (truth, verdict) == chosen,
-                    }
-                    for verdict in verdicts
-                ],
-            }
-            for truth in truths
-        ]
-        picked = draw(
-            "grid", "confusion", columns=[plain("True ↓ Verdict →"), *(names[n] for n in verdicts)], rows=rows
-        )
-        if "cell" in picked:
-            st.session_state["cell"] = tuple(picked["cell"])
-            st.rerun()
-        per_label = [
-            {
-                "name": marked(label, labels),
-                "cells": [f"{texts:,}", "—" if math.isnan(precision) else f"{precision:.1%}", f"{recall:.1%}"],
-            }
-            for label, texts, precision, recall in evaluation.per_label().itertuples(index=False)
-        ]
-        draw(
-            "table",
-            "per-label",
-            columns=[plain("Label"), plain("Texts"), plain("Precision"), plain("Recall")],
-            rows=per_label,
-        )
-        st.caption(
-            _(
-                "Click a cell to read its texts. Precision: how many of a verdict are right. Recall: "
-                "how many of a label are found."
-            )
-        )
+        truth, verdict = _matrix(evaluation)
+        st.caption(_("Click a cell to read its texts."))
+        label_table(evaluation, "per-label")
     with right:
         st.markdown(
             _(
                 "**Labelled {truth}, verdict {verdict}**, the most confident first",
-                truth=names[chosen[0]],
-                verdict=names[chosen[1]],
+                truth=_verdict_name(evaluation, truth),
+                verdict=_verdict_name(evaluation, verdict),
             )
         )
-        highlighted_reviews(
-            "mistaken", evaluation.scorer, evaluation.examples.tokens, cell_rows(evaluation, *chosen), str(chosen)
-        )
+        if verdict in (evaluation.scores.poles or ()):
+            st.caption(_("Beside each verdict is the polarity score, from −1 to +1."))
+        tested_texts("mistaken", evaluation, cell_rows(evaluation, truth, verdict), f"{truth}-{verdict}")
 
 
-def to_mend(evaluation: Evaluation) -> None:
+def to_fix(evaluation: Evaluation) -> None:
     blamed, missed = state.remember(
-        "to-mend", state.Same(evaluation), lambda: (misleading_entries(evaluation, 20), uncovered_words(evaluation, 20))
+        "to-fix", state.Same(evaluation), lambda: (misleading_entries(evaluation, 20), uncovered_words(evaluation, 20))
     )
     left, right = st.columns(2, gap="large")
     with left:
@@ -107,21 +116,29 @@ def to_mend(evaluation: Evaluation) -> None:
 
 
 def threshold(evaluation: Evaluation) -> None:
-    curve = threshold_curve(evaluation)
+    curve = state.remember("threshold-curve", state.Same(evaluation), lambda: threshold_curve(evaluation))
+    item = state.current_item("lexicons")
     left, right = st.columns([3, 2], gap="large")
     with left:
-        if point := parts.chart(threshold_chart(curve, state.threshold()), "threshold", clickable=True):
-            st.session_state["threshold"] = float(point[0])
+        if point := parts.chart(threshold_chart(curve, evaluation.threshold), f"curve-{hash(item)}", clickable=True):
+            pickers.save_threshold(item, float(point[0]))
             st.rerun()
     with right:
         pickers.threshold_slider()
-        here = curve.loc[(curve["threshold"] - state.threshold()).abs().idxmin()].fillna(0)
+        here = evaluation.per_label().set_index("label").loc["POS"]
         st.markdown(
             _(
-                "Here **{precision:.1%}** of the POS verdicts are right, and **{recall:.1%}** of "
-                "the POS texts are found.",
-                precision=here["precision"],
-                recall=here["recall"],
+                "Here **{precision}** of the POS verdicts are right, and **{recall}** of the POS texts are found.",
+                precision=percent(here["precision"]),
+                recall=percent(here["recall"]),
+            )
+        )
+        best = curve.sort_values("threshold", key=abs).nlargest(1, "balanced").iloc[0]
+        st.markdown(
+            _(
+                "Balanced accuracy is highest at {threshold:+.2f}, with {balanced:.1%}.",
+                threshold=best["threshold"],
+                balanced=best["balanced"],
             )
         )
         st.caption(

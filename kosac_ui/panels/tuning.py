@@ -2,37 +2,32 @@
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
-from typing import Any, NamedTuple
+from typing import Any
 
 import pandas as pd
 import streamlit as st
 
 from kosac_core.corpus import Corpus
 from kosac_core.evaluation import tuning
+from kosac_core.evaluation.comparing import FIGURE_WORDS
+from kosac_core.evaluation.measuring import text_count
 from kosac_core.lexicon.settings import Settings
+from kosac_core.messages import Message
 
-from .. import parts, state, waiting
+from .. import address, parts, state, waiting
 from ..charts.basic import FIGURE_NAMES, SETTING_NAMES
 from ..charts.tuning import heat_map, learning_chart, setting_chart, trade_off_chart
 from ..downloads import offer_table
-from ..frame import explained
-from ..language import _, language_key, plain, say, translate
+from ..frame import notes
+from ..language import _, plain, say, translate
+from ..notices import explained
+from ..services import tuning as searches
 from ..services.builds import BuildRequest
-from ..services.jobs import Job
-from ..services.takeaways import takeaways
+from ..services.takeaways import against_baseline, sample_size, takeaways
 from .building import start_build
-from .figures import MEANINGS
+from .experiments import result_of
+from .figures import MEANINGS, figure_order, percent
 from .settings import described
-
-
-class _Run(NamedTuple):
-    """What an experiment's result depends on."""
-
-    corpus: state.Same
-    test: state.Same
-    scoring: str
-    fit: bool
-    detail: Any
 
 
 @dataclass(frozen=True)
@@ -43,40 +38,31 @@ class Trial:
     fit: bool
 
     def run(self, key: str, label: str, experiment: Callable[..., pd.DataFrame], **options: Any) -> Any:
-        """The experiment's table. A quick one runs at once; a slow one waits for a click, and outlives a reload."""
-        heavy, job = waiting.is_heavy(self.corpus, self.test), waiting.find(key)
-        about = _Run(state.Same(self.corpus), state.Same(self.test), self.scoring, self.fit, options)
-
-        def work(job: Job) -> pd.DataFrame:
-            return experiment(self.corpus, self.test, scoring=self.scoring, progress=job.progress, **options)
-
-        if not (heavy or self.fit) or (job and job.about == about):
-            return waiting.computed(key, about, work, heavy=heavy)
-        if st.button(label, type="primary", icon=":material/play_arrow:"):
-            waiting.start(key, work, heavy=heavy, about=about).ended.wait(1)
-            st.rerun()
-        if job is None or job.about.corpus != about.corpus or not (job.active or job.result is not None):
-            return None
-        st.caption(
-            _(
-                "Below is the earlier run: tested on {test}, {scoring}. Run again to use the choices above.",
-                test=job.about.test.thing.name if job.about.test.thing else plain("a held-out fifth"),
-                scoring=plain("Greedy") if job.about.scoring == "greedy" else plain("Multi-scale"),
-            )
+        """The experiment's table under these very choices, or None while there is none."""
+        return result_of(
+            key,
+            (state.Same(self.corpus), state.Same(self.test), self.scoring, repr(options)),
+            lambda job: experiment(self.corpus, self.test, scoring=self.scoring, progress=job.progress, **options),
+            button=label,
+            heavy=waiting.is_heavy(self.corpus, self.test),
+            fit=self.fit,
         )
-        return waiting.outcome(job)
 
 
-def _knob_values(trial: Trial, knobs: list[str], key: str, *, with_default: bool = False) -> dict[str, list[Any]]:
-    usual = tuning.usual_knobs(len(trial.corpus), trial.corpus.language)
+def _typed_values(trial: Trial, names: list[str], key: str, *, with_default: bool = False) -> dict[str, str]:
+    usual = tuning.usual_values(len(trial.corpus), trial.corpus.language)
     base = Settings(fit=trial.fit).resolved(len(trial.corpus), trial.corpus.language)
-    values = {}
-    for knob, place in zip(knobs, st.columns(len(knobs)), strict=True):
-        offered = list(dict.fromkeys([*[getattr(base, knob)] * with_default, *usual[knob]]))
-        typed = " ".join(map(tuning.show_setting, sorted(offered, key=len if knob == "pos_tag" else None)))
-        typed = place.text_input(value=typed, key=f"{key}-{knob}-{typed}", **described(knob))
-        values[knob] = tuning.parse_values(knob, typed)
-    return values
+    typed = {}
+    for name, place in zip(names, st.columns(len(names)), strict=True):
+        offered = list(dict.fromkeys([*[getattr(base, name)] * with_default, *usual[name]]))
+        default = " ".join(map(tuning.show_setting, sorted(offered, key=len if name == "pos_tag" else None)))
+        words = described(name)
+        typed[name] = place.text_input(words["label"], help=words["help"], **address.bound(f"{key}-{name}", default))
+    return typed
+
+
+def _parsed(typed: dict[str, str]) -> tuning.Values:
+    return {name: searches.parse_values(name, text) for name, text in typed.items()}
 
 
 def _build(trial: Trial, row: Any) -> None:
@@ -85,82 +71,104 @@ def _build(trial: Trial, row: Any) -> None:
             st.warning(_("A build is still running. Wait for it, or cancel it on Build."))
             return
         name = state.workspace().free_name("lexicons", trial.corpus.name)
-        start_build(BuildRequest(state.workspace(), trial.corpus, tuning.settings_of(row), name))
+        start_build(BuildRequest(state.workspace(), trial.corpus, searches.settings_of(row), name))
         st.switch_page("pages/build.py")
 
 
-def _settings(row: Any, knobs: Iterable[str]) -> str:
-    return ", ".join(f"{knob} = {tuning.show_setting(row[knob])}" for knob in knobs)
+def _settings(row: Any, names: Iterable[str]) -> str:
+    return ", ".join(f"{name} = {tuning.show_setting(row[name])}" for name in names)
+
+
+def _baseline_row(row: Any, figures: list[str]) -> dict[str, Any]:
+    """Always answering with the commonest label."""
+    shares = {"accuracy": row["majority"], row["ranked_by"]: row["baseline"]}
+    cells = [percent(shares[figure]) if figure in shares else "" for figure in figures]
+    return {"name": plain("Always {label}", label=row["majority_label"]), "cells": ["", *cells], "total": True}
 
 
 def _table(trial: Trial, table: pd.DataFrame, lead: list[str], key: str, name: Callable[[Any], str]) -> None:
     """The figures. Unless the rows differ in their training texts, each has a button that builds its lexicon."""
-    shown = table[[*lead, "entries", *MEANINGS]].round(3)
-    if "ngrams" in shown:
-        shown["ngrams"] = shown["ngrams"].map(tuning.show_setting)
-
+    first, builds = table.iloc[0], "texts" not in lead
+    figures = figure_order(first["ranked_by"])
     rows = [
         {
             "name": name(row),
+            "aside": "★" if row.get("best_trade_off") else None,
             "badge": plain("default") if row.get("base") else None,
-            "action": None if "texts" in lead else plain("Build"),
-            "cells": [f"{row['entries']:,}", *(f"{row[figure]:.1%}" for figure in MEANINGS)],
+            "action": plain("Build") if builds else None,
+            "cells": [f"{row['entries']:,}", *(percent(row[figure]) for figure in figures)],
         }
         for row in table.to_dict("records")
     ]
-    figures = [translate(FIGURE_NAMES[figure]) for figure in MEANINGS]
-    columns = [plain("Training texts") if "texts" in lead else plain("Setting"), plain("Entries"), *figures]
-    picked = parts.draw("table", f"tried-{key}", columns=columns, rows=rows)
-    st.caption(
-        " ".join(
-            f"**{title}**: {translate(meaning)}" for title, meaning in zip(figures, MEANINGS.values(), strict=True)
-        )
+    titles = [translate(FIGURE_NAMES[figure]) for figure in figures]
+    columns = [plain("Setting") if builds else plain("Training texts"), plain("Entries"), *titles]
+    # A click counts only for the corpus and the rows that it was drawn with.
+    drawn_for = hash((state.current_item("corpora"), trial.fit, *(row["name"] for row in rows)))
+    picked = parts.draw(
+        "table", f"tried-{key}-{drawn_for}", columns=columns, rows=[*rows, _baseline_row(first, figures)]
     )
+    lines = [f"**{title}**: {translate(MEANINGS[figure])}" for title, figure in zip(titles, figures, strict=True)]
+    if builds:
+        lines.append(_("**Build** learns a row's lexicon from all of {corpus}.", corpus=trial.corpus.name))
+    st.caption(" ".join(lines))
+    if first["skipped"]:
+        left_out = Message(
+            "Left out of the test: {texts} that are also training texts, or have a label that those lack.",
+            texts=text_count(first["skipped"]),
+        )
+        notes([left_out])
+    shown = table[[*lead, "entries", *figures, "macro_f1"]].round(3)
+    if "ngrams" in shown:
+        shown["ngrams"] = shown["ngrams"].map(tuning.show_setting)
     offer_table(_("Download table"), lambda: shown, key)
-    if picked.get("row") in range(len(table)):
+    if builds and picked.get("row") in range(len(table)):
         _build(trial, table.iloc[picked["row"]])
 
 
 def sweep(trial: Trial) -> None:
     with st.expander(_("Values to try, separated by spaces")):
-        knobs = _knob_values(trial, list(tuning.usual_knobs(len(trial.corpus), trial.corpus.language)), "sweep")
-    table = trial.run("sweep", _("Run the sweep"), tuning.sweep, knobs=knobs, fit=trial.fit)
+        typed = _typed_values(trial, list(tuning.usual_values(len(trial.corpus), trial.corpus.language)), "sweep")
+    table = trial.run("sweep", _("Run the sweep"), tuning.sweep, knobs=_parsed(typed), fit=trial.fit)
     if table is None:
         return
+    base = table[table["base"]].iloc[0]
     left, right = st.columns([2, 3], gap="large")
     with left:
         st.subheader(_("What it shows"), anchor=False)
         st.markdown("\n".join(f"- {say(line)}" for line in takeaways(table)))
-        base = table[table["base"]].iloc[0]
-        st.caption(
-            _(
-                "The default settings are {settings}.",
-                settings=_settings(base, tuning.KNOBS),
-            )
-        )
+        st.caption(_("The default settings are {settings}.", settings=_settings(base, tuning.REFERENCE_VALUES)))
     with right:
         parts.chart(trade_off_chart(table), "trade-off")
+        st.caption(
+            _(
+                "★ marks a setting that no smaller lexicon beats, and that beats always answering {label}.",
+                label=base["majority_label"],
+            )
+        )
     _table(trial, table, ["knob", "setting"], "sweep", lambda row: _settings(row, [row["knob"]]))
-    tried = list(table["knob"].unique())
-    for knob, place in zip(tried, [*st.columns(2), *st.columns(2)], strict=False):
-        with place:
-            parts.chart(setting_chart(table, knob), f"knob-{knob}")
+    with st.expander(_("A chart for each setting")):
+        for name, place in zip(table["knob"].unique(), [*st.columns(2), *st.columns(2)], strict=False):
+            with place:
+                parts.chart(setting_chart(table, name), f"setting-{name}")
 
 
 def grid(trial: Trial) -> None:
-    names = list(tuning.usual_knobs(len(trial.corpus), trial.corpus.language))
+    names = list(tuning.usual_values(len(trial.corpus), trial.corpus.language))
     left, right = st.columns(2)
-    titles = {name: translate(SETTING_NAMES[name]) for name in names}
-    across = left.selectbox(_("Across"), names, 0, titles.__getitem__, language_key("across"), persist_state="session")
-    names.remove(across)
-    down = right.selectbox(_("Down"), names, 0, titles.__getitem__, language_key("down"), persist_state="session")
-    knobs = _knob_values(trial, [across, down], "grid", with_default=True)
-    table = trial.run("grid", _("Run the grid"), tuning.grid, knobs=knobs, fit=trial.fit)
-    if table is not None:
-        across, down = table.attrs["knobs"]
-        st.caption(_("Held-out accuracy for every pair of values. Darker is better."))
-        parts.chart(heat_map(table, across, down), "heat")
-        _table(trial, table, [across, down], "grid", lambda row: _settings(row, [across, down]))
+    title = {name: translate(SETTING_NAMES[name]) for name in names}.__getitem__
+    across = left.selectbox(_("Across"), names, format_func=title, **address.bound("across", names[0], names))
+    rest = [name for name in names if name != across]
+    down = right.selectbox(_("Down"), rest, format_func=title, **address.bound("down", rest[0], rest))
+    values = _parsed(_typed_values(trial, [across, down], "grid", with_default=True))
+    table = trial.run("grid", _("Run the grid"), searches.grid, values=values, fit=trial.fit)
+    if table is None:
+        return
+    figure = table["ranked_by"].iloc[0]
+    best = table.loc[table[figure].idxmax()]
+    st.caption(_("Held-out {figure} for every pair of values. Darker is better.", figure=Message(FIGURE_WORDS[figure])))
+    parts.chart(heat_map(table, across, down), "heat")
+    notes([*against_baseline(best), sample_size(best)])
+    _table(trial, table, [across, down], "grid", lambda row: _settings(row, [across, down]))
 
 
 def curve(trial: Trial) -> None:
@@ -170,9 +178,10 @@ def curve(trial: Trial) -> None:
             "If accuracy is still rising, more texts would help."
         )
     )
-    table = trial.run("curve", _("Draw the curve"), tuning.learning_curve, fit=trial.fit)
+    table = trial.run("curve", _("Draw the curve"), searches.learning_curve, fit=trial.fit)
     if table is not None:
         parts.chart(learning_chart(table), "curve")
+        notes([sample_size(table.iloc[-1])])
         _table(trial, table, ["texts"], "curve", lambda row: f"{row['texts']:,}")
 
 
@@ -183,7 +192,7 @@ def best(trial: Trial) -> None:
             "Only the winner and the default are then tested."
         )
     )
-    table = replace(trial, fit=True).run("best", _("Find the best settings"), tuning.best_settings)
+    table = replace(trial, fit=True).run("best", _("Find the best settings"), searches.best_settings)
     if table is None:
         return
     winner, default = table.iloc[0], table.iloc[1]
@@ -198,7 +207,6 @@ def best(trial: Trial) -> None:
             default=default["balanced_accuracy"],
         )
     )
-    kinds = {False: plain("Counts"), True: plain("Fitted weights")}
-    _table(
-        trial, table, [*tuning.KNOBS, "fit"], "best", lambda row: f"{kinds[row['fit']]}: {_settings(row, tuning.KNOBS)}"
-    )
+    notes([*against_baseline(winner), sample_size(winner)])
+    kinds, names = {False: plain("Counts"), True: plain("Fitted weights")}, list(tuning.REFERENCE_VALUES)
+    _table(trial, table, [*names, "fit"], "best", lambda row: f"{kinds[row['fit']]}: {_settings(row, names)}")

@@ -1,9 +1,9 @@
-"""Where an evaluated lexicon goes wrong, and what to mend first."""
+"""Where an evaluated lexicon goes wrong, and what to fix first."""
 
 import numpy as np
 import pandas as pd
 
-from kosac_core.evaluation.measuring import Evaluation
+from kosac_core.evaluation.figures import Evaluation, confusion_matrix, label_figures
 from kosac_core.lexicon.keys import word_keys
 from kosac_core.lexicon.settings import CONTENT, tag_pattern
 from kosac_core.scoring.matching import matched_tokens, word_matches
@@ -14,24 +14,46 @@ from .evidence import describe_rows
 
 
 def cell_rows(evaluation: Evaluation, truth: int, predicted: int) -> np.ndarray:
-    """The texts in one cell of the confusion matrix, the most confident verdict first. -1 is no verdict."""
+    """The texts in one cell of the confusion matrix, the most confident verdict first. -1 is no verdict.
+
+    A verdict of POS or NEG is the surer the further its polarity score is from the threshold.
+    """
     rows = np.flatnonzero((evaluation.truth == truth) & (evaluation.predicted == predicted))
-    logits = evaluation.scores.logits[rows]
-    return rows[np.argsort(logits.mean(axis=1) - logits.max(axis=1), kind="stable")]
+    if predicted < 0:
+        return rows
+    scores = evaluation.scores.take(rows)
+    confidence = scores.probabilities[:, predicted]
+    if scores.poles and predicted in scores.poles:
+        confidence = scores.polarity if predicted == scores.poles[0] else -scores.polarity
+    lead = scores.logits[:, predicted] - scores.logits.mean(axis=1)  # for probabilities that round to 1
+    return rows[np.lexsort((-lead, -confidence))]
+
+
+def has_threshold(evaluation: Evaluation) -> bool:
+    """Whether the threshold decides anything here: the texts have both POS and NEG."""
+    poles = evaluation.scores.poles
+    return poles is not None and bool(evaluation.confusion[list(poles)].sum(axis=1).all())
 
 
 def threshold_curve(evaluation: Evaluation) -> pd.DataFrame:
-    """Precision and recall of POS, and balanced accuracy, at thresholds from -0.99 to 0.99."""
+    """Precision and recall of POS, and balanced accuracy, at its own threshold and those from -0.99 to 0.99."""
     positive, negative = evaluation.scores.poles or (0, 0)
-    covered, polarity = evaluation.scores.matches > 0, evaluation.scores.polarity
-    thresholds = np.arange(-99, 100) / 100
-    sides = [evaluation.truth == positive, evaluation.truth == negative]
-    ordered = [np.sort(polarity[side & covered]) for side in sides]
-    hits, false = (len(scores) - np.searchsorted(scores, thresholds, side="right") for scores in ordered)
-    recall, other = hits / max(sides[0].sum(), 1), (len(ordered[1]) - false) / max(sides[1].sum(), 1)
-    precision = hits / np.where(hits + false, hits + false, np.nan)
+    thresholds, labels = np.union1d(np.arange(-99, 100) / 100, evaluation.threshold), len(evaluation.scores.labels)
+    lowest, truth, polarity = evaluation.verdicts_at(-2.0), evaluation.truth, evaluation.scores.polarity
+    matrices = np.tile(confusion_matrix(truth, lowest, labels), (len(thresholds), 1, 1))
+    for label in np.unique(truth):  # a rising threshold turns verdicts from POS to NEG, and changes no others
+        turned = np.searchsorted(np.sort(polarity[(truth == label) & (lowest == positive)]), thresholds, side="right")
+        matrices[:, label, positive] -= turned
+        matrices[:, label, negative] += turned
+    matrices[thresholds == 0] = confusion_matrix(truth, evaluation.verdicts_at(0.0), labels)  # here a tie is no verdict
+    figures = label_figures(matrices)
     return pd.DataFrame(
-        {"threshold": thresholds, "precision": precision, "recall": recall, "balanced": (recall + other) / 2}
+        {
+            "threshold": thresholds,
+            "precision": figures.precision[:, positive],
+            "recall": figures.recall[:, positive],
+            "balanced": np.nanmean(figures.recall, axis=1),
+        }
     )
 
 
