@@ -3,7 +3,7 @@
 import re
 import unicodedata
 import zlib
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from itertools import groupby, pairwise
 from typing import Any
 
@@ -194,8 +194,19 @@ def _verdict_tag(analysis: Analysis, labels: Sequence[str]) -> str:
     return f"{tag} · {plain('mixed')}" if analysis.mixed else tag
 
 
-def highlighted_reviews(key: str, scorer: Scorer, tokens: Tokens, rows: np.ndarray, which: str = "") -> None:
-    """A paged list of analysed texts, lit up. `which` tells this selection from the last."""
+def highlighted_reviews(
+    key: str,
+    scorer: Scorer,
+    tokens: Tokens,
+    rows: np.ndarray,
+    which: str = "",
+    *,
+    tag: Callable[[int], str] | None = None,
+) -> None:
+    """A paged list of analysed texts, lit up. `which` tells this selection from the last.
+
+    Each is tagged with its verdict, or with what `tag` says of its row.
+    """
     if not len(rows):
         st.caption(_("There are no texts here."))
         return
@@ -205,6 +216,6 @@ def highlighted_reviews(key: str, scorer: Scorer, tokens: Tokens, rows: np.ndarr
     for row in shown:
         analysis = toward_verdict(explain(scorer, tokens.text(row), tokens=tokens.take(np.array([row]))), lexicon)
         parts = lit_parts(lexicon, analysis, word_scores(analysis))
-        listed.append({"tag": _verdict_tag(analysis, lexicon.labels), "parts": parts})
+        listed.append({"tag": tag(row) if tag else _verdict_tag(analysis, lexicon.labels), "parts": parts})
     with place:
         text_list(key, listed, [tokens.text(row) for row in shown])

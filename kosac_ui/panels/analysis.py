@@ -41,6 +41,7 @@ EXAMPLES = {
 }
 _LIT_CHARS = 5000
 _MOST_CLAUSES = 40
+_EVEN = 0.2  # a clause with a smaller polarity score leans neither way
 _LINES_OF_ONE_REVIEW = 4  # more lines than this are taken for a column of reviews, until the user says otherwise
 
 
@@ -102,7 +103,7 @@ def _one_review(scorer: Scorer, text: str, beside: DeltaGenerator) -> None:
     if text.strip():
         _lit_text(scorer, analysis, words)
     with beside, st.container(border=True):
-        _verdict(scorer, analysis)
+        _verdict(lexicon, analysis)
         if analysis.matches:
             contributions("contributions", lexicon, analysis, words)
             if analysis.sides[0] == "NEU":
@@ -156,8 +157,8 @@ def _clause_verdict(lexicon: Lexicon, clause: Clause) -> dict[str, str]:
     """A clause that leans too little to make a review mixed is not shown as praise or complaint."""
     label, title = clause.label, plain("No evidence")
     if label in ("POS", "NEG") and lexicon.poles and abs(clause.score) < CLEAR_POLARITY:
-        title = plain("Leans positive") if label == "POS" else plain("Leans negative")
-        label = None
+        leaning = plain("Leans positive") if label == "POS" else plain("Leans negative")
+        label, title = None, leaning if abs(clause.score) >= _EVEN else plain("Evenly balanced")
     elif label:
         title = parts.verdict_title(label, lexicon.labels)
     return {"title": title, "colour": colour(label, lexicon.labels), "share": f"{clause.contribution:+.2f}"}
@@ -175,17 +176,15 @@ def _rules(words: list[WordScore]) -> None:
         st.markdown("\n".join(f"- **{md(written_form(match.entry))}** {md(rule_words(match))}" for _at, match in acted))
 
 
-def _verdict(scorer: Scorer, analysis: Analysis) -> None:
-    lexicon, details = scorer.lexicon, []
-    if lexicon.poles:
-        details.append(plain("Polarity score {score:+.3f}: P(POS) − P(NEG), from −1 to +1", score=analysis.score))
-    if lexicon.poles and lexicon.threshold:
-        details.append(plain("threshold {threshold:+.2f}", threshold=lexicon.threshold))
-    if not (analysis.mixed and analysis.label):
-        parts.verdict_of("verdict", analysis, " · ".join(details))
-        return
-    overall = plain("Both praise and complaint. On balance: {verdict}", verdict=parts.verdict_title(analysis.label))
-    parts.verdict("verdict", None, "◆ " + plain("Mixed"), " · ".join([overall, *details]), analysis.probabilities)
+def _verdict(lexicon: Lexicon, analysis: Analysis) -> None:
+    threshold = " · " + plain("threshold {threshold:+.2f}", threshold=lexicon.threshold) if lexicon.threshold else ""
+    if analysis.mixed and analysis.label:
+        verdict = parts.verdict_title(analysis.label)
+        detail = plain("On balance {verdict}, with polarity score {score:+.3f}", verdict=verdict, score=analysis.score)
+        parts.verdict("verdict", None, "◆ " + plain("Mixed"), detail + threshold, analysis.probabilities)
+    else:
+        detail = plain("Polarity score {score:+.3f}: P(POS) − P(NEG), from −1 to +1", score=analysis.score)
+        parts.verdict_of("verdict", analysis, detail + threshold if lexicon.poles else "")
 
 
 def _all_matches(scorer: Scorer, analysis: Analysis) -> None:

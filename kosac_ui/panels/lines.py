@@ -21,7 +21,12 @@ def offer_other_language(language: str) -> None:
     other = "en" if language == "ko" else "ko"
     name = st.session_state.get(f"last-lexicon-{other}")
     name = name if name in state.choices("lexicons") else _USUAL_LEXICONS[other]
-    if st.button(_("Switch to {name}", name=name), key="other-language", type="primary", icon=":material/translate:"):
+    if st.button(
+        _("Switch to the lexicon “{name}”", name=name),
+        key="other-language",
+        type="primary",
+        icon=":material/translate:",
+    ):
         state.choose("lexicons", name)
         st.rerun()
 
