@@ -16,7 +16,7 @@ from kosac_core.lexicon.editing import with_edits
 from kosac_core.tokens.cache import tokenize_corpus
 from kosac_ui.services import evidence
 from kosac_ui.services.browsing import NO_LABEL, Browser, View, opening_view
-from kosac_ui.services.curating import stop_list, without_stop_words
+from kosac_ui.services.curating import without_stop_words
 from kosac_ui.services.evidence import Texts, concordance, examples_of, in_context, related, similar_entries
 from kosac_ui.services.own_corpus import own_corpus
 from kosac_ui.services.rankings import RANKINGS
@@ -221,7 +221,6 @@ def test_edits_leave_the_opening_view_alone_and_can_be_filtered_by():
 
 def test_a_word_taken_off_the_stop_list_counts_again():
     edits = (Edit("exclude", ("안/MAG", "영화/NNG")), Edit("remove", ("안/MAG",)), Edit("exclude", ("안/MAG",)))
-    assert stop_list(edits) == ["영화/NNG", "안/MAG"]
     assert without_stop_words(edits, ["안/MAG"]) == (Edit("exclude", ("영화/NNG",)), edits[1])
     assert with_edits(BROWSER.lexicon, without_stop_words(edits, ["안/MAG"])).find("안/MAG 좋/VA") is not None
 

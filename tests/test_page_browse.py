@@ -1,15 +1,24 @@
-"""Browse, in a browser."""
+"""Browse and the entry panel, in a browser."""
 
+import pandas as pd
 import pytest
 from playwright.sync_api import expect
-from screens import entries
+from screens import SAMPLE, entries
 
 pytestmark = pytest.mark.slow
 
 
-def test_charts_on_browse_and_evaluate_open_things(user):
+def names(user):
+    return entries(user).locator("button").all_inner_texts()
+
+
+def tick_rows(user):
+    return user.page.locator(".ticks tbody tr")
+
+
+def test_charts_open_entries_and_survive_an_empty_label(user):
     user.open("browse")
-    first = entries(user).first.locator("button").inner_text()
+    first = names(user)[0]
     user.section("Chart")
     for _again in range(2):
         user.click_point()
@@ -18,17 +27,96 @@ def test_charts_on_browse_and_evaluate_open_things(user):
     user.section("Term map")
     user.click_point()
     expect(user.dialog).to_contain_text("max.prop")
+
+    user.open("browse?lexicon=english&search=awful&view=chart")
+    user.see("No entry of this view leans this way.")
+    user.open("browse?search=뷁뷁뷁&view=map")
+    user.see("No entry holds 뷁뷁뷁")
+    expect(user.page.locator(".js-plotly-plot")).to_have_count(0)
+
+
+def test_filters_show_what_is_applied_and_outlast_an_edit_a_reload_and_back(user):
+    user.open("browse?search=좋다")
+    user.click("Filters")
+    least = user.page.get_by_role("spinbutton", name="Seen at least")
+    expect(least).to_have_value("0")
+    least.fill("30")
+    least.press("Enter")
+    user.see("seen 30 times or more")
+    user.page.keyboard.press("Escape")
+    user.page.get_by_test_id("stPaginationNext").click()
+    user.wait_until_idle()
+    second_page = names(user)
+    entries(user).nth(1).click()
+    user.see("Open in Analyze")
+
+    user.reload()
+    expect(user.dialog.get_by_role("heading").first).to_have_text(second_page[1])
+    user.click("Open in Analyze")
+    user.at("Analyze")
+    user.back()
+    expect(user.dialog.get_by_role("heading").first).to_have_text(second_page[1])
+    assert names(user) == second_page
+
+    user.section("Edit")
+    user.double_click("Set label", pause=0.5)
+    user.click("Undo")
+    user.miss("Undo")
     user.close_panel()
-    user.section("SQL")
+    user.chosen("Lexicon", "reviews (edited)")
+    assert names(user) == second_page
+
+
+def test_edited_sql_is_kept_and_its_mistakes_are_explained(user):
+    user.open("browse?view=sql")
     user.click("Run")
     user.see("25 rows.")
+    sql = "SELECT entry FROM lexicon WHERE max.prop > 0.9"
+    user.fill("The query behind this view", sql)
+    user.miss("25 rows.")
+    user.section("Chart")
+    user.choose("Rank by", "Weight")
+    user.section("SQL")
+    user.click("한국어")
+    expect(user.page.locator("textarea")).to_have_value(sql)
+    user.click("실행")
+    user.see("큰따옴표")
 
-    user.go("Evaluate")
-    user.section("What to mend")
-    entries(user).first.click()
-    user.close_panel()
-    user.section("Threshold")
-    slider = user.page.get_by_test_id("stSliderThumbValue").filter(visible=True)
-    expect(slider).to_have_text("0.00")
-    user.click_point()
-    expect(slider).not_to_have_text("0.00")
+
+def test_curating_a_lexicon_beside_its_own_corpus(user):
+    user.open("build")
+    user.upload("shop.csv", SAMPLE[["text", "label"]][:300].to_csv(index=False))
+    user.build("mine")
+    user.open("browse?lexicon=mine&view=curate")
+    user.chosen("Examples from", "shop")
+    expect(tick_rows(user).first.locator(".quote mark").first).to_be_visible()
+    words = tick_rows(user).locator(".name button").all_inner_texts()
+
+    tick_rows(user).nth(0).locator("input").click()
+    tick_rows(user).nth(2).locator(".quotes").click(modifiers=["Shift"])
+    user.see("3 ticked")
+    user.double_click(user.page.get_by_role("button", name="Accept", exact=True), pause=0)
+    expect(tick_rows(user).locator(".badge")).to_have_text(["accepted"] * 3)
+
+    expect(tick_rows(user).first.locator("input")).to_be_focused()
+    for key in [*["ArrowDown"] * 3, "Space", "Shift+ArrowDown", "d"]:
+        user.page.keyboard.press(key)
+    user.see(f"Removed {words[3]}")
+    expect(tick_rows(user).nth(3).locator("input")).to_be_focused()
+    user.page.keyboard.press("s")
+    user.see(f"Put {words[5]}", "Stop list (")
+    assert not set(words[3:6]) & set(tick_rows(user).locator(".name button").all_inner_texts())
+
+    tick_rows(user).first.locator(".name button").click()
+    user.chosen("Corpus", "shop")
+    user.open("browse?lexicon=mine&checked=yes")
+    assert pd.read_csv(user.download("Download"))["reading"].drop_duplicates().tolist()[:3] == words[:3]
+
+
+def test_a_similar_word_that_the_lexicon_lacks_can_be_added(user):
+    user.open("browse?open=친절/NNG&entry=similar")
+    lacking = tick_rows(user).filter(has_text="not in the lexicon").first
+    word = lacking.locator(".name button").inner_text()
+    lacking.locator("input").click()
+    user.dialog.get_by_role("button", name="Set to ▲ POS").click()
+    expect(tick_rows(user).filter(has_text="edited")).to_contain_text(word)

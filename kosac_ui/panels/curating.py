@@ -5,17 +5,17 @@ import streamlit as st
 from kosac_core.corpus import Corpus
 from kosac_core.lexicon.base import Edit
 from kosac_core.lexicon.model import Lexicon
-from kosac_core.lexicon.phrases import entries_for
+from kosac_core.lexicon.phrases import entries_to_edit
 from kosac_core.tokens.display import written_form
 
 from .. import state
 from ..language import _, md, plain
 from ..notices import action, callback, explained
 from ..services.browsing import Browser, View
-from ..services.curating import stop_list, without_stop_words
+from ..services.curating import without_stop_words
 from ..services.evidence import Texts, examples_of
 from ..services.workspace import Item
-from . import edits, quotes
+from . import edits, quotes, stoplists
 from .browsing import PAGE
 from .filters import choice, label_title, pager
 from .ticks import curating_actions, entry_row, signed, tick_table
@@ -81,7 +81,7 @@ def effect_of_last_edit(lexicon: Lexicon, corpus: Corpus | None, key: str) -> No
 
 
 def _stop_list(lexicon: Lexicon) -> None:
-    item, stopped = state.current_item("lexicons"), stop_list(lexicon.edits)
+    item, stopped = state.current_item("lexicons"), stoplists.excluded(lexicon)
     with st.popover(_("Stop list ({number:,})", number=len(stopped)), icon=":material/block:", key="stop-list"):
         st.caption(_("These words, and every phrase that holds them, do not count and are not listed."))
         if stopped:
@@ -92,10 +92,11 @@ def _stop_list(lexicon: Lexicon) -> None:
                 action(_("Save the shorter list"), _take_off, item, tuple(sorted(freed)), key="take-off")
         st.text_area(_("Words to add, one to a line"), height=90, max_chars=20_000, **state.typed("stop-words"))
         st.button(_("Add to the stop list"), key=f"stop-{hash(item)}", on_click=callback(_put_on, item, lexicon))
+        stoplists.controls(lexicon, "curate")
 
 
 def _put_on(item: Item, lexicon: Lexicon) -> None:
-    edits.add(item, Edit("exclude", entries_for(st.session_state["stop-words"].splitlines(), lexicon.tokenizer)))
+    edits.add(item, Edit("exclude", entries_to_edit(lexicon, st.session_state["stop-words"].splitlines())))
     state.retype("stop-words", "")
 
 

@@ -22,10 +22,6 @@ def statuses(edits: Sequence[Edit]) -> dict[str, str]:
     return found
 
 
-def stop_list(edits: Sequence[Edit]) -> list[str]:
-    return [entry for entry, status in statuses(edits).items() if status == STOPPED]
-
-
 def without_stop_words(edits: Sequence[Edit], entries: Collection[str]) -> tuple[Edit, ...]:
     """The edits as if these entries had never been put on the stop list."""
     kept = (

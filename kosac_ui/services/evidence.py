@@ -1,5 +1,6 @@
 """What stands behind an entry: its relatives in the lexicon, words of similar meaning, and the texts that hold it."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice
@@ -97,34 +98,38 @@ def _token_uses(tokens: Tokens, start: np.ndarray, stop: np.ndarray, entry: np.n
     return np.array([entry, rows, tokens.starts[start], tokens.ends[stop - 1]], dtype=np.int32)
 
 
-def _counted_uses(entries: Sequence[str], tokens: Tokens, language: str) -> np.ndarray:
+def _counted_uses(lexicon: Lexicon, entries: list[str], tokens: Tokens) -> np.ndarray:
     """The uses that a build counts: those with these very tags."""
-    words, *letters = occurrences(entries, tokens, language)
-    uses = [_token_uses(tokens, words.start, words.stop, words.entry)]
-    for found in letters:
-        before = found.layer.offsets[found.text]
-        uses.append(np.array([found.entry, found.text, found.start - before, found.stop - before], dtype=np.int32))
-    return np.hstack(uses)
+    found = occurrences(entries, tokens, lexicon.language)[0]
+    return _token_uses(tokens, found.start, found.stop, found.entry)
+
+
+def _typed_uses(lexicon: Lexicon, entries: list[str], tokens: Tokens) -> np.ndarray:
+    """An entry from an edit or a word list is found however it is tagged, as in scoring."""
+    return _token_uses(tokens, *find_words(entries, tokens, lexicon.tokenizer))
+
+
+def _character_uses(lexicon: Lexicon, entries: list[str], tokens: Tokens) -> np.ndarray:
+    rows = rows_to_search(entries, tokens, lexicon.language)
+    found = occurrences(entries, tokens.take(rows), lexicon.language)[-1]
+    before = found.layer.offsets[found.text]
+    return np.array([found.entry, rows[found.text], found.start - before, found.stop - before], dtype=np.int32)
 
 
 def _uses(lexicon: Lexicon, entries: Sequence[str], tokens: Tokens) -> Iterator[np.ndarray]:
-    """Piece by piece, a column per use: the entry's number, the text's row, and the start and end in that text.
-
-    An entry from an edit or a word list is found however it is tagged, as in scoring.
-    """
-    rows = [None if entry.endswith(CHAR_TAG) else lexicon.find(entry) for entry in entries]
-    is_typed = np.array([row is not None and lexicon.is_stated[row] for row in rows], dtype=bool)
-    typed, counted = np.flatnonzero(is_typed), np.flatnonzero(~is_typed)
-    names, done = np.array(entries, dtype=object), 0
+    """Piece by piece, a column per use: the entry's number, the text's row, and the start and end in that text."""
+    numbers_of = defaultdict(list)
+    for number, entry in enumerate(entries):
+        row = lexicon.find(entry)
+        finder = _typed_uses if row is not None and lexicon.is_stated[row] else _counted_uses
+        numbers_of[_character_uses if entry.endswith(CHAR_TAG) else finder].append(number)
+    done = 0
     for piece in tokens.pieces(_PIECE):
-        parts = [np.empty((4, 0), dtype=np.int32)]
-        if len(counted):
-            near = rows_to_search(names[counted].tolist(), piece, lexicon.language)
-            entry, row, *span = _counted_uses(names[counted].tolist(), piece.take(near), lexicon.language)
-            parts.append(np.array([counted[entry], done + near[row], *span]))
-        if len(typed):
-            entry, row, *span = _token_uses(piece, *find_words(names[typed].tolist(), piece, lexicon.tokenizer))
-            parts.append(np.array([typed[entry], done + row, *span]))
+        parts = []
+        for finder, numbers in numbers_of.items():
+            uses = finder(lexicon, [entries[number] for number in numbers], piece)
+            uses[0], uses[1] = np.take(numbers, uses[0]), uses[1] + done
+            parts.append(uses)
         yield np.hstack(parts)
         done += len(piece)
 
