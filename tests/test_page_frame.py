@@ -11,7 +11,8 @@ def test_back_undoes_one_step_at_a_time(user):
     user.open("library?lexicon=english")
     user.section("Import")
     user.section("Other files")
-    user.go("Learn")
+    user.page.get_by_test_id("stTopNavLink").filter(has_text="Learn").filter(visible=True).click()
+    user.at("Tokens and types")
     user.section("2 · ")
     user.back()
     user.at("Tokens and types")
@@ -46,8 +47,22 @@ def test_the_phones_menu_closes(browser, server):
         menu, page = user.page.get_by_test_id("stSidebar"), user.page
         for control in (page.get_by_test_id("stSidebarCollapseButton"), menu.get_by_role("link", name="Build")):
             page.get_by_test_id("stExpandSidebarButton").click()
-            expect(menu).to_have_attribute("aria-expanded", "true")
+            expect(menu).to_have_attribute("data-collapsed", "false")
             control.click()
-            expect(menu).to_have_attribute("aria-expanded", "false")
+            expect(menu).to_have_attribute("data-collapsed", "true")
         user.at("Build")
         expect(user.button("한국어")).to_be_visible()
+
+
+def test_a_download_that_fails_names_its_cause(user):
+    user.open("evaluate?evaluate=edit")
+    user.fill("Words or phrases", "좋다")
+    user.click("Apply")
+    user.go("Library")
+    other = user.second_tab()
+    other.open("library")
+    other.click("Delete")
+    other.click("Yes, delete it")
+    user.button("Download lexicon").click()
+    user.see("The download failed. Nothing is saved under the name reviews (edited)")
+    assert "KosacError" in user.server.news()  # Streamlit logs it too

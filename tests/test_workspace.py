@@ -328,3 +328,13 @@ def test_a_stop_list_and_a_record_of_format_1_still_open():
     saved = space.table("stoplists", "brands")
     assert (saved.frame["entry"].tolist(), saved.about["language"]) == (["무신사/NNP", "감독/NNG"], "ko")
     assert space.record("stoplists", "brands") == {"note": "브랜드"}
+
+
+def test_versions_differ_where_the_clock_is_coarse_or_was_set_back(space):
+    space.save_lexicon("mine", LEXICON)
+    os.utime(space.root / "lexicons" / "k-mine.parquet", (4e9, 4e9))
+    versions = [space.item("lexicons", "mine")]
+    for threshold in (0.1, 0.2):
+        versions.append(space.set_threshold(versions[-1], threshold))
+    first, second, third = (item.version[1] for item in versions)
+    assert first < second < third

@@ -122,7 +122,9 @@ def _changed_texts(now: Evaluation, fixed: np.ndarray, broken: np.ndarray, key: 
         highlighted_reviews(f"changed-texts-{key}", now.scorer, now.examples.tokens, rows[which], which)
 
 
-def last_edit(lexicon: Lexicon, figures: tuple[Evaluation, Evaluation] | None, key: str) -> None:
+def last_edit(
+    lexicon: Lexicon, figures: tuple[Evaluation, Evaluation] | None, key: str, *, corpus: str | None = None
+) -> None:
     """The latest edit, its effect, the texts whose verdicts it changed, and the way back."""
     if not lexicon.edits:
         return
@@ -140,7 +142,7 @@ def last_edit(lexicon: Lexicon, figures: tuple[Evaluation, Evaluation] | None, k
         effect = _(
             "{figure} on {corpus}: {before:.2%} → **{now:.2%}** ({fixed:,} fixed, {broken:,} broken).",
             figure=Message(name),
-            corpus=state.current("corpora"),
+            corpus=corpus or state.current("corpora"),
             before=before.accuracy,
             now=now.accuracy,
             fixed=len(fixed),

@@ -1,8 +1,9 @@
 """The files of a workspace, whatever they hold: their names, versions, lock and quota."""
 
 import json
+import os
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Literal, get_args
@@ -21,6 +22,7 @@ Collection = Literal["lexicons", "corpora", "topics", "scored", "labelling", "st
 NAMED: dict[Collection, tuple[str, ...]] = {"lexicons": LEXICONS, "corpora": CORPORA}
 Version = tuple[int, int, int]  # inode, time and size, which tell whether a file has changed
 RECORD_VERSION = 1
+_COARSEST_TICK_NS = 2 * 10**9  # of file times, on FAT
 _PREFIX = "k-"  # keeps a name such as CON or .. from meaning anything to the file system
 
 
@@ -50,6 +52,16 @@ def _changed(name: str) -> KosacError:
     return KosacError(
         "Nothing was done: {name} has changed, perhaps in another tab. Look again, and repeat it if need be.", name=name
     )
+
+
+@contextmanager
+def _reading(name: str) -> Iterator[None]:
+    try:
+        yield
+    except FileNotFoundError:
+        raise KosacError("Nothing is saved under the name {name} any more.", name=name) from None
+    except OSError as error:
+        raise KosacError("{name} cannot be read ({cause}).", name=name, cause=error.strerror) from error
 
 
 @dataclass(frozen=True)
@@ -112,34 +124,37 @@ class Storage:
 
     def about(self, collection: Collection, name: str) -> dict[str, Any]:
         """What the file says of itself, without reading its rows."""
-        about = describe(self._path(collection, name), name)
+        path = self._path(collection, name)
+        with _reading(name), retry_if_locked(lambda: path.open("rb")):  # so that a held file is not called damaged
+            about = describe(path, name)
         if about is None:
             raise KosacError("{name} is not the kind of file that is needed here.", name=name)
         return about
 
     def _read(self, path: Path, name: str) -> bytes:
-        try:
+        with _reading(name):
             return retry_if_locked(path.read_bytes)
-        except FileNotFoundError:
-            raise KosacError("Nothing is saved under the name {name} any more.", name=name) from None
-        except OSError as error:
-            raise KosacError("{name} cannot be read ({cause}).", name=name, cause=error.strerror) from error
 
     def _remove_partial_files(self) -> None:
         """Call with the lock held: any that are there come from a process that was killed while it held it."""
         for collection in get_args(Collection):
             for leftover in (self.root / collection).glob(".*.partial"):
-                retry_if_locked(leftover.unlink)
+                with suppress(OSError):
+                    leftover.unlink()
 
     def _write(self, path: Path, data: bytes) -> None:
         """Call with the lock held."""
         self._remove_partial_files()
-        replaced = path.stat().st_size if path.exists() else 0
+        old = path.stat() if path.exists() else None
+        replaced = old.st_size if old else 0
         if self.quota and len(data) > replaced and folder_bytes(self.root) - replaced + len(data) > self.quota:
             limit = self.quota // limits.MB
             raise KosacError("Your workspace is full ({limit} MB). Delete something first.", limit=limit)
         with atomic(path) as file:
             file.write(data)
+        if old and path.stat().st_mtime_ns <= old.st_mtime_ns:  # each version needs a time of its own
+            later = old.st_mtime_ns + _COARSEST_TICK_NS
+            retry_if_locked(lambda: os.utime(path, ns=(later, later)))
 
     def record(self, collection: Collection, name: str) -> dict[str, Any]:
         """The small, changeable record that goes with a large table; empty if none was saved."""
