@@ -63,7 +63,11 @@ def curating_actions(lexicon: Lexicon, label: str) -> list[dict[str, Any]]:
         *label_actions(lexicon),
         _action("remove", None, plain("Drop"), "D", plain("Remove these entries. Phrases that hold them stay.")),
         _action(
-            "exclude", None, plain("Stop list"), "S", plain("They and every phrase that holds them stop counting.")
+            "exclude",
+            None,
+            plain("Add to stop list"),
+            "S",
+            plain("They and every phrase that holds them stop counting."),
         ),
     ]
 
