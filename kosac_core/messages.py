@@ -24,7 +24,7 @@ class Message:
         self.values = values
 
     def _translated(self, translations: NullTranslations) -> str:
-        return translations(self.template) if callable(translations) else translations.gettext(self.template)
+        return translations.gettext(self.template)
 
     def render(self, translations: NullTranslations = _ENGLISH, escape: Callable[[str], str] = str) -> str:
         def show(value: Any) -> Any:

@@ -155,7 +155,7 @@ def threshold_slider() -> float:
 
 
 def scoring_note(lexicon: Lexicon) -> None:
-    """Beside any figure: what it rests on that is not the default, and the way back."""
+    """Beside any figure: what it rests on that is not the default."""
     greedy = state.scoring() == "greedy"
     if not (lexicon.threshold or greedy):
         return

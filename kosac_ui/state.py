@@ -88,10 +88,6 @@ def scoring() -> str:
     return address.get("scoring", SCORINGS[0], SCORINGS)
 
 
-def threshold() -> float:
-    return workspace().lexicon(current("lexicons")).threshold
-
-
 class Same:
     """Equal only to a wrapper of the very same object, for signatures that hold a lexicon or corpus."""
 

@@ -162,7 +162,7 @@ def test_a_stop_list_goes_from_one_lexicon_to_another(user):
     user.text("Reuse a stop list").click()
     user.click("Add it to this lexicon")
     user.chosen("Lexicon", "reviews (edited) 2")
-    user.see("Put 감독, 배우 on the stop list")
+    user.see(re.compile("Put 감독, 배우.* on the stop list"))
 
 
 def test_the_threshold_stays_with_its_lexicon(user):

@@ -47,7 +47,7 @@ def start(script, *arguments):
 
 
 @pytest.mark.parametrize(
-    "name", ["../../out", "..", "a/b\\c", "CON", "%2F", "<b>*?", "영화 v1.2", ".x.partial", "가" * 60]
+    "name", ["../../out", "..", "a/b\\c", "CON", "%2F", "<b>*?", "&amp;<br>", "👩\u200d🍳", "영화 v1.2", ".x.partial", "가" * 60]
 )
 def test_any_name_stays_a_name(space, tmp_path, name):
     assert space.save_lexicon(name, LEXICON) == name

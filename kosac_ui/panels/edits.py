@@ -2,15 +2,14 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from functools import lru_cache, partial
 from typing import Any
 
 import numpy as np
 import streamlit as st
 
 from kosac_core.corpus import Corpus
+from kosac_core.evaluation.figures import Evaluation
 from kosac_core.evaluation.holdout import after_edits, held_out_evaluation
-from kosac_core.evaluation.measuring import Evaluation
 from kosac_core.lexicon.base import Edit
 from kosac_core.lexicon.editing import usual_strength, with_threshold
 from kosac_core.lexicon.model import Lexicon
@@ -18,11 +17,11 @@ from kosac_core.messages import N_, KosacError, Message
 from kosac_core.tokens.display import written_form
 
 from .. import address, pickers, state, waiting
-from ..highlights import highlighted_reviews
 from ..language import _, n_
 from ..notices import action, callback
 from ..palette import positive_first
 from ..services.workspace import Item
+from .mistakes import tested_texts
 
 
 def change(item: Item, changed: Callable[[tuple[Edit, ...]], Sequence[Edit]]) -> None:
@@ -52,11 +51,6 @@ def button(label: str, edit: Edit | Callable[[], Edit], *, key: str, **options: 
     st.button(label, key=f"{key}-{hash(item)}", on_click=save, **options)
 
 
-def apply(edit: Edit) -> None:
-    add(state.current_item("lexicons"), edit)
-    st.rerun()
-
-
 def evaluations(lexicon: Lexicon, corpus: Corpus, key: str = "evaluate") -> tuple[Evaluation, Evaluation] | None:
     """Held-out figures with all the edits and without the last one; None while they are being worked out."""
     base, scoring = lexicon.base or lexicon, state.scoring()
@@ -75,17 +69,23 @@ def evaluations(lexicon: Lexicon, corpus: Corpus, key: str = "evaluate") -> tupl
     )
     if unedited is None:
         return None
-    # After an edit or an undo, one of the two is known already.
-    edited = state.remember(f"{key}-edits", state.Same(unedited), lambda: lru_cache(3)(partial(after_edits, unedited)))
+    latest = state.remember(f"{key}-edits", state.Same(unedited), lambda: [unedited])
+
+    def edited(edits: tuple[Edit, ...]) -> Evaluation:
+        """After an edit or an undo one of the two is known, and the other differs from it in few texts."""
+        known = (each for each in latest if each.scorer.lexicon.edits == edits)
+        return next(known, None) or after_edits(latest[0], edits)
 
     def at_threshold(evaluation: Evaluation) -> Evaluation:
+        if evaluation.threshold == lexicon.threshold:
+            return evaluation
         scorer = replace(evaluation.scorer, lexicon=with_threshold(evaluation.scorer.lexicon, lexicon.threshold))
-        same = evaluation.threshold == lexicon.threshold
-        return evaluation if same else replace(evaluation, scorer=scorer, threshold=lexicon.threshold)
+        return replace(evaluation, scorer=scorer, threshold=lexicon.threshold)
 
     def both() -> tuple[Evaluation, Evaluation]:
-        before = at_threshold(edited(lexicon.edits[:-1]))
-        return at_threshold(edited(lexicon.edits)), before
+        latest.insert(0, edited(lexicon.edits[:-1]))
+        latest[:] = edited(lexicon.edits), latest[0]
+        return at_threshold(latest[0]), at_threshold(latest[1])
 
     return state.remember(key, (state.Same(unedited), lexicon.edits, lexicon.threshold), both)
 
@@ -119,7 +119,7 @@ def _changed_texts(now: Evaluation, fixed: np.ndarray, broken: np.ndarray, key: 
     which = st.pills(_("Changed verdicts"), offered, format_func=titles.get, label_visibility="collapsed", **shown)
     if which:
         st.caption(_("Now right, and wrong before.") if which == "fixed" else _("Now wrong, and right before."))
-        highlighted_reviews(f"changed-texts-{key}", now.scorer, now.examples.tokens, rows[which], which)
+        tested_texts(f"changed-texts-{key}", now, rows[which], which)
 
 
 def last_edit(
@@ -160,9 +160,3 @@ def label_and_strength(lexicon: Lexicon, key: str, default: str | None = None, *
     tip = _("What it adds to that label's log-odds. The default is that of a strong word in this lexicon.")
     options |= {"format": "%.1f", "key": f"strength-{key}", "help": tip, "width": 140}
     return label, st.number_input(_("Strength"), 0.1, 20.0, min(usual, 20.0), 0.5, **options)
-
-
-def edit_form(lexicon: Lexicon) -> None:
-    from .edit_form import edit_form  # until the pages import it from there
-
-    edit_form(lexicon)

@@ -2,6 +2,8 @@
 
 import json
 import os
+import re
+import unicodedata
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
@@ -16,13 +18,14 @@ from kosac_core.catalogue import CORPORA, LEXICONS
 from kosac_core.disk import atomic, folder_bytes, retry_if_locked
 from kosac_core.formats.parquet import describe, reporting_damage
 from kosac_core.messages import KosacError
-from kosac_core.text import normalise
+from kosac_core.text import printable
 
 Collection = Literal["lexicons", "corpora", "topics", "scored", "labelling", "stoplists"]
 NAMED: dict[Collection, tuple[str, ...]] = {"lexicons": LEXICONS, "corpora": CORPORA}
 Version = tuple[int, int, int]  # inode, time and size, which tell whether a file has changed
 RECORD_VERSION = 1
 _COARSEST_TICK_NS = 2 * 10**9  # of file times, on FAT
+_INVISIBLE = re.compile("[\x00-\x1f\x7f\u200b\ufeff\ufffe\uffff]")
 _PREFIX = "k-"  # keeps a name such as CON or .. from meaning anything to the file system
 
 
@@ -35,8 +38,13 @@ class Item:
     version: Version | None
 
 
+def _tidy(name: str) -> str:
+    """A saved name must always come through unchanged, or its file would not be found."""
+    return unicodedata.normalize("NFC", " ".join(_INVISIBLE.sub(" ", printable(name)).split()))
+
+
 def clean_name(name: str) -> str:
-    name = " ".join(normalise(name).split())
+    name = _tidy(name)
     if not 1 <= len(name) <= limits.NAME_CHARS or len(name.encode()) > 3 * limits.NAME_CHARS:
         raise KosacError("Give it a name of 1 to {limit} characters.", limit=limits.NAME_CHARS)
     return name
@@ -44,7 +52,7 @@ def clean_name(name: str) -> str:
 
 def name_stem(wish: str) -> str:
     """A valid name from any text, with room left for a number."""
-    name = " ".join(normalise(wish).split())
+    name = _tidy(wish)
     return name.encode()[:160].decode(errors="ignore")[: limits.NAME_CHARS - 5].strip() or "untitled"
 
 

@@ -14,6 +14,7 @@ function oneHistoryEntryPerAction() {
   addEventListener("pointerdown", () => (acted = true), true)
   addEventListener("keydown", event => {
     const typing = event.composedPath()[0].matches?.("textarea, input[type=text]")
+    if (event.isComposing) return
     acted ||= event.key === "Enter" || (!typing && [" ", "Escape"].includes(event.key))
   }, true)
   addEventListener("popstate", () => (acted = false))
@@ -44,11 +45,17 @@ function closePhoneMenuAfterChoice() {
   })
 }
 
+// A live text box waits for a composition to end, but a Hangul word's last syllable stays unfinished until the next key.
+function followUnfinishedSyllables() {
+  addEventListener("compositionstart", event => event.target.matches('[data-testid="stTextInputField"]') && event.stopPropagation(), true)
+}
+
 function page(root, data) {
   document.documentElement.lang = data.language // for screen readers, and so that no translation is offered
   if (window.kosacPageReady) return
   window.kosacPageReady = true
   ignoreSecondClicks()
+  followUnfinishedSyllables()
   oneHistoryEntryPerAction()
   restoreScrollOnBack()
   closePhoneMenuAfterChoice()
