@@ -80,6 +80,10 @@ def test_the_opening_sum_uses_three_of_the_four_words(language):
     assert [step.score for step in result.steps if step.score] == [2, 1, -2]
 
 
+def test_a_word_in_the_table_is_found_however_kiwi_reads_it():
+    assert summing.running_sum(word_list(summing.WORDS["ko"].items(), "ko"), "연기가 훌륭해요").total == 2
+
+
 def test_an_edited_table_may_be_empty_or_repeat_a_word():
     assert summing.running_sum(word_list([(" ", 1)], "en"), "good").label == "NEU"
     assert summing.running_sum(word_list([("good", 1), ("Good", -2)], "en"), "good").total == -2

@@ -2,6 +2,7 @@
 
 import re
 
+import pandas as pd
 import pytest
 from playwright.sync_api import expect
 from screens import editor, lit, verdict
@@ -11,7 +12,8 @@ pytestmark = pytest.mark.slow
 
 def test_typing_composing_and_pasting(user):
     user.open()
-    expect(lit(user)).to_contain_text("여운이")
+    expect(verdict(user)).to_have_text("◆ Mixed")
+    expect(user.page.locator(".clause .side").first).to_be_visible()
     editor(user).fill("")
     user.see("Type a review to see its verdict.")
     keyboard = user.context.new_cdp_session(user.page)
@@ -24,15 +26,15 @@ def test_typing_composing_and_pasting(user):
         keyboard.send("Input.insertText", {"text": steps[-1]})
         typed += steps[-1]
     user.page.keyboard.type(" 123 abc")
-    expect(lit(user)).to_have_text("최악 123 abc")
+    expect(lit(user).last).to_contain_text("abc")
     expect(editor(user)).to_have_value("최악 123 abc")
     expect(verdict(user)).to_have_text("▼ Negative")
 
     pasted = "최고였다👍🏽 했었다\n\n가족👨‍👩‍👧과 봤는데 😀😀 감동"
     editor(user).select_text()
     user.page.keyboard.insert_text(pasted)
-    expect(lit(user)).to_contain_text("감동")
-    assert lit(user).text_content() == pasted
+    expect(lit(user).last).to_contain_text("감동")
+    assert " ".join(lit(user).all_text_contents()).split() == pasted.split()
     user.settle()
     lit(user).locator("mark").first.hover()
     expect(user.page.locator(".st-key-lit .tip")).to_contain_text(re.compile(r"최고/NNG · NEG [\d,]+ .* max\.prop"))
@@ -45,6 +47,88 @@ def test_typing_composing_and_pasting(user):
     user.see("flipped by “안”")
     user.text("KOSAC's six features").click()
     user.see(re.compile("Whose attitude is it|needs public data"))
+
+
+def type_text(user, text):
+    editor(user).fill(text)
+    user.page.wait_for_timeout(200)
+    user.settle()
+
+
+def test_pasted_lines_get_a_verdict_each_and_are_never_erased(user):
+    lines = ["정말 최고예요", "최악입니다", "", "너무 맛있어요", "=1+1 별로예요", "Terrible service and cold food"]
+    user.open()
+    type_text(user, "\n".join(lines))
+    user.see("A verdict for each of the 5 lines", "1 line is in the other language")
+    saved = pd.read_excel(user.download("Excel"), engine="calamine").fillna("")
+    assert saved["text"].tolist() == lines
+    assert saved["predicted"].tolist() == ["POS", "NEG", "", "POS", "NEG", ""]
+
+    user.page.get_by_role("button", name="Open in Analyze").nth(1).click()
+    expect(editor(user)).to_have_value("최악입니다")
+    user.settle()
+    user.back()
+    expect(editor(user)).to_have_value("\n".join(lines))
+    user.click("Negation")
+    user.page.locator(".st-key-kept button").click()
+    expect(editor(user)).to_have_value("\n".join(lines))
+
+
+def test_a_review_opened_from_a_list_leaves_the_typed_one_and_the_readers_place(user):
+    user.open()
+    type_text(user, "내가 쓴 리뷰")
+    user.go("Evaluate")
+    user.page.get_by_test_id("stPagination").last.get_by_text("2", exact=True).click()
+    user.settle()
+    listed = user.page.locator(".review .text").all_text_contents()
+    for leave in (user.back, lambda: user.click("Back to the list")):
+        user.page.get_by_role("button", name="Open in Analyze").first.click()
+        expect(editor(user)).to_have_value(listed[0])
+        user.settle()
+        leave()
+        expect(user.page.locator(".review .text")).to_have_text(listed)
+    user.go("Analyze")
+    expect(editor(user)).to_have_value("내가 쓴 리뷰")
+
+
+def test_the_other_language_gets_no_verdict_until_the_lexicon_is_switched(user):
+    user.open()
+    type_text(user, "The room was not good")
+    expect(verdict(user)).to_have_text("No verdict")
+    user.click("Switch to the lexicon “english”")
+    expect(verdict(user)).to_have_text("▼ Negative")
+
+    user.click("Scoring")
+    user.text("Negation: 안 좋다, not good").click()
+    expect(verdict(user)).to_have_text("▲ Positive")
+    user.settle()
+    user.reload()
+    user.see("Rules or n-gram weights are changed")
+    user.click("Negation")
+    expect(verdict(user)).to_have_text("▲ Positive")
+    user.click("Reset")
+    expect(verdict(user)).to_have_text("▼ Negative")
+
+
+def test_lessons_keep_typed_work_and_back_returns_to_the_last_one(user):
+    user.open("learn?lesson=3")
+    user.fill("Change the sentence", "not awful")
+    user.text("Fix it with the negation rule").click()
+    expect(verdict(user)).to_have_text("▲ Positive")
+    user.section("6 · One more feature")
+    user.fill("A few texts, one on each line", "my own text")
+    user.section("2 · Summing")
+    user.back()
+    expect(user.page.get_by_role("textbox", name="A few texts")).to_have_value("my own text")
+    user.back()
+    user.at("Four ways it fails")
+    expect(verdict(user)).to_have_text("▲ Positive")
+
+    other = user.second_tab()
+    user.page.goto(f"{user.server.url}/learn?lesson=5&words-kept=0.25")
+    other.open("learn?lesson=5&words-kept=0.75")
+    for tab in (user, other):
+        tab.see("Lines are means of 10 random splits")
 
 
 @pytest.mark.parametrize("language", ["ko", "en"])

@@ -73,12 +73,11 @@ def _stem(phrase: str, tokens: list[str]) -> list[str]:
 
 def _is_misread_noun(phrase: str, tokens: list[str], stem: list[str]) -> bool:
     """Whether Kiwi's reading of one typed word is not to be trusted: 대/XPN 박/NNG, 요기/NP 요/JX, 알리/VV ㅁ/EF."""
-    if stem == tokens and kind_of(stem[-1]) is not Kind.PREDICATE:
-        return len(tokens) > 1
-    if stem == tokens or (stem[-1].endswith("/VV") and tokens[-1].startswith("ㅁ/")):
+    if stem == tokens:
+        return len(tokens) > 1 and kind_of(stem[-1]) is not Kind.PREDICATE
+    if stem[-1].endswith("/VV") and tokens[-1].startswith("ㅁ/") and len(phrase) > 1:
         readings = [reading for reading, _score in kiwi().analyze(phrase, top_n=3)]
-        is_noun = any(all(token.tag in ("NNG", "XPN") and not token.oov for token in each) for each in readings)
-        return len(phrase) > 1 and is_noun
+        return any(len(each) == 1 and each[0].tag == "NNG" and not each[0].oov for each in readings)
     return stem[-1].endswith(("/NP", "/NR", "/IC", "/MM")) and "/J" in tokens[-1]
 
 

@@ -61,7 +61,7 @@ def verdict_per_line(scorer: Scorer, lines: list[str], beside: DeltaGenerator) -
             )
             offer_other_language(lexicon.language)
         with st.container(horizontal=True):
-            offer(_("Excel"), lambda: excel_bytes({"verdicts": scored.table}), "verdicts", ".xlsx", key="lines-excel")
-            offer_table(_("CSV"), lambda: scored.table, "verdicts", key="lines-csv")
+            offer("Excel", lambda: excel_bytes({"verdicts": scored.table}), "verdicts", ".xlsx", key="lines-excel")
+            offer_table("CSV", lambda: scored.table, "verdicts", key="lines-csv")
         st.caption(_("The download has a row for every line, in the order pasted."))
     highlighted_reviews("lines", scorer, scored.tokens, groups.index.to_numpy())
