@@ -45,7 +45,7 @@ def free_port():
 
 
 class Server:
-    """`command` ends with the option that takes the port."""
+    """`command` ends with the option that takes the port, or is a function from the port to the whole command."""
 
     def __init__(self, folder, command=(*COMMAND, "--no-browser", "--port"), cwd=ROOT, **variables):
         self.home, self.log, self.port, self.read = folder / "home", folder / "server.log", free_port(), 0
@@ -53,7 +53,7 @@ class Server:
         self.environment = {**os.environ, "KOSAC_HOME": str(self.home), **variables}
         with self.log.open("wb") as log:
             self.process = subprocess.Popen(
-                [*command, str(self.port)],
+                command(self.port) if callable(command) else [*command, str(self.port)],
                 cwd=cwd,
                 env=self.environment,
                 stdin=subprocess.DEVNULL,
