@@ -50,7 +50,8 @@ class Server:
     def __init__(self, folder, command=(*COMMAND, "--no-browser", "--port"), cwd=ROOT, **variables):
         self.home, self.log, self.port, self.read = folder / "home", folder / "server.log", free_port(), 0
         self.url = f"http://127.0.0.1:{self.port}"
-        self.environment = {**os.environ, "KOSAC_HOME": str(self.home), **variables}
+        defaults = {"KOSAC_HOME": str(self.home), "STREAMLIT_LOGGER_ENABLE_RICH": "false"}  # plain tracebacks
+        self.environment = {**os.environ, **defaults, **variables}
         with self.log.open("wb") as log:
             self.process = subprocess.Popen(
                 command(self.port) if callable(command) else [*command, str(self.port)],
