@@ -14,6 +14,7 @@ from ..stats import correct_skew
 from ..tokens.tokenizer import Tokenizer
 from .keys import Keys
 from .settings import CONTENT, GRAMMATICAL, Settings, parse_tags, tag_pattern
+from .variants import Variants
 
 _OWN_COLUMNS = {"entry", "ngram", "freq", "max.value", "max.prop", "weight", "reading", "score", "found", "rank"}
 _SCORING_FIELDS = ("labels", "kind", "tokenizer", "damped", "threshold")
@@ -134,6 +135,18 @@ class BaseLexicon:
     def is_stated(self) -> np.ndarray:
         """Whether an edit or a word list, and not counts, says what each entry means."""
         return self.freq == 0 if self.pinned is None else (self.freq == 0) | self.pinned
+
+    @cached_property
+    def is_typed(self) -> np.ndarray:
+        """Whether a person wrote each entry, in an edit or a word list."""
+        listed = (self.freq == 0) & (self.kind in ("scored", "blended"))
+        return listed if self.pinned is None else listed | self.pinned
+
+    @cached_property
+    def variants(self) -> Variants | None:
+        """The other ways to cut and tag the Korean entries that a person typed."""
+        typed = self.is_typed & ~self.keys.letters
+        return Variants.of(self.entries, typed) if self.language == "ko" and typed.any() else None
 
     @cached_property
     def _shares(self) -> np.ndarray:

@@ -37,8 +37,8 @@ def _depth(size: int, starts: np.ndarray, stops: np.ndarray) -> np.ndarray:
 class Effects:
     """The rules that apply in some texts. They need POS and NEG: other labels have no opposite.
 
-    Negators are learned as negative, because people mostly negate good things. In 나쁘지 않다 that weight would undo the
-    flip, so such a negator is `muted`: entries that hold it without the negated word count for nothing.
+    Negators are learned as negative, because people mostly negate good things. In 나쁘지 않다 that weight would undo
+    the flip, so such a negator is `muted`: entries that hold it without the negated word count for nothing.
     """
 
     def __init__(self, lexicon: Lexicon, tokens: Tokens, found: list[Matches], rules: Rules) -> None:

@@ -61,7 +61,10 @@ class Matches:
 def word_matches(lexicon: Lexicon, tokens: Tokens) -> Matches:
     """Every occurrence of an entry of words, before edits or greedy matching silence any."""
     layer = tokens.words
-    return Matches(layer, False, *lexicon.keys.find(layer, tokens.per_token(word_keys), letters=False))
+    found = lexicon.keys.find(layer, tokens.per_token(word_keys), letters=False)
+    if lexicon.variants:
+        found = lexicon.variants.add_to(found, tokens, layer, lexicon.pinned)
+    return Matches(layer, False, *found)
 
 
 def find_matches(lexicon: Lexicon, tokens: Tokens, *, greedy: bool) -> list[Matches]:
@@ -84,7 +87,7 @@ def _letter_matches(keys: Keys, tokens: Tokens) -> Matches:
 def _within_clauses(lexicon: Lexicon, tokens: Tokens, words: Matches) -> Matches:
     """Only a phrase that a person wrote, such as 싸고 좋다, may join two clauses."""
     clause = np.cumsum(tokens.edges > 0, dtype=np.int32)
-    return words.take((clause[words.start] == clause[words.stop - 1]) | lexicon.is_stated[words.entry])
+    return words.take((clause[words.start] == clause[words.stop - 1]) | lexicon.is_typed[words.entry])
 
 
 def _where_recognised(letters: Matches, words: Matches) -> Matches:

@@ -42,7 +42,7 @@ def in_pieces(work: Callable[[Tokens], T], tokens: Tokens) -> Iterator[T]:
 
 def in_other_language(tokens: Tokens, language: str) -> np.ndarray:
     """Whether each text is English to a Korean lexicon, or Korean to an English one. A few foreign names are not."""
-    korean, english = r"(?:^|\s)[가-힣]", r"(?:^|\s)[A-Za-z]{2}"
+    korean, english = r"(?:^|\s)[가-힣]\S*", r"(?:^|\s)[A-Za-z]{2}\S*"
     own, other = (korean, english) if language == "ko" else (english, korean)
     foreign = pc.count_substring_regex(tokens.texts, other).to_numpy()
     if not foreign.any():
@@ -132,7 +132,7 @@ class Scorer:
 
     def _length_weights(self, matches: Matches) -> np.ndarray:
         """Character n-grams go with the single words."""
-        lengths = np.ones_like(matches.start) if matches.letters else matches.stop - matches.start
+        lengths = np.ones_like(matches.start) if matches.letters else self.lexicon.keys.sizes[matches.entry]
         return np.array([self.ngram_weights.get(n, 1.0) for n in range(lengths.max(initial=0) + 1)])[lengths]
 
     def _match(self, tokens: Tokens, rules: Rules) -> tuple[Weighed, Effects]:
@@ -149,7 +149,7 @@ class Scorer:
             if weighted:
                 factors *= self._length_weights(matches)
             if not greedy and lexicon.kind == "counted" and not lexicon.damped:
-                factors[lexicon.is_grammatical[matches.entry] & ~lexicon.is_stated[matches.entry]] *= GRAMMATICAL_SHARE
+                factors[lexicon.is_grammatical[matches.entry] & ~lexicon.is_typed[matches.entry]] *= GRAMMATICAL_SHARE
         return weighed, effects
 
     def _damping(self, matches: Matches, unit: np.ndarray, characters: np.ndarray) -> np.ndarray | float:

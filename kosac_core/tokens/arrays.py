@@ -207,4 +207,5 @@ class Tokens:
         negated = self.per_token(has_negating_prefix)
         hidden = ranges(starts[negated] + 1, ends[negated] - starts[negated] - 1)
         codes = letter_codes("".join(self.texts.to_pylist()))
-        return Layer(codes, offsets_of(self.characters), starts[self.edges > 0], hidden)
+        later_clauses = (self.edges > 0) & (np.diff(self.words.text, prepend=-1) == 0)
+        return Layer(codes, offsets_of(self.characters), starts[later_clauses], hidden)

@@ -1,0 +1,1 @@
+"""How the bundled `reviews` lexicon is learned. data/README.md describes the method."""
