@@ -1,6 +1,7 @@
 """The command line, as a user types it."""
 
 import json
+import re
 import shutil
 import subprocess
 import sys
@@ -9,7 +10,7 @@ from pathlib import Path
 import pandas as pd
 import pytest
 from conftest import ROOT
-from handmade import counts_of, sample, sample_lexicon
+from handmade import counts_of, sample, sample_lexicon, weights_of
 
 from kosac_core import evaluate, load_lexicon
 from kosac_ui.cli import main
@@ -66,7 +67,7 @@ def test_evaluate(run):
     assert json.loads(run("evaluate english en.tsv --json").out) == evaluate("english", sample("en")).to_dict()
     Workspace.owner().save_lexicon("from-the-app", sample_lexicon("en"))
     printed = run("evaluate from-the-app en.tsv --scoring greedy")
-    Workspace.owner().delete("lexicons", "from-the-app")
+    Workspace.owner().delete(Workspace.owner().item("lexicons", "from-the-app"))
     assert "balanced_accuracy" in printed.out
     assert "flatter" in printed.err
 
@@ -87,11 +88,42 @@ def test_score(run):
 
 
 def test_convert_and_add(run):
-    assert "no counts" in run("convert english -o words.tsv").err
+    assert run("convert english -o words.tsv").err == ""
+    assert re.search(r"changes \d+ of 400 verdicts", run("convert english -o counts.csv").err)
     run("build en.tsv -o part.csv --min-freq 1")
     run("add part.csv part.csv -o sum.csv --min-freq 4")
     doubled = {entry: (2 * neg, 2 * pos) for entry, (neg, pos) in counts_of(sample_lexicon("en")).items()}
     assert counts_of(load_lexicon("sum.csv")) == doubled
+
+
+def test_convert_takes_a_file_for_each_label(run):
+    Path("positive.txt").write_bytes("; Words\nCAFÉ\n".encode("cp1252"))
+    Path("negative.txt").write_text("awful\n")
+    run("convert positive.txt negative.txt -o both.parquet --encoding cp1252")
+    assert weights_of(load_lexicon("both.parquet")) == {"café": 2, "awful": -2}
+
+
+def test_convert_takes_the_categories_to_keep(run):
+    Path("nrc.txt").write_text("good\tjoy\t1\ngood\tpositive\t1\nbad\tanger\t1\nbad\tnegative\t1\n")
+    assert "Categories left out: anger, joy" in run("convert nrc.txt -o polar.parquet").err
+    run("convert nrc.txt -o emotions.parquet --categories joy,anger")
+    assert load_lexicon("emotions.parquet").labels == ("anger", "joy")
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "inspect cut.tsv",
+        "build cut.tsv -o out.csv",
+        "build cut.tsv -o out.csv --stream",
+        "evaluate english cut.tsv",
+        "score english cut.tsv -o out.csv",
+    ],
+)
+def test_a_damaged_file_is_read_once_its_encoding_is_given(run, line):
+    Path("cut.tsv").write_bytes(Path("en.tsv").read_bytes() + "It’s fine".encode() + b"\xe2\tPOS\n")
+    assert "--encoding" in run(line, 1).err
+    run(f"{line} --encoding utf-8")
 
 
 def test_a_file_is_replaced_only_with_leave(run):

@@ -5,15 +5,19 @@ import datetime
 import gzip
 import io
 import json
+import re
 import zipfile
+from decimal import Decimal
 
 import pandas as pd
 import pytest
 import xlsxwriter
 from hypothesis import given
 from hypothesis import strategies as st
+from python_calamine import CalamineWorkbook
 
 from kosac_core import limits
+from kosac_core.formats.sheets import table_bytes
 from kosac_core.messages import KosacError
 from kosac_core.reading import Upload, read_bytes, read_corpus, read_table
 from kosac_core.reading.files import guess_encoding
@@ -76,6 +80,34 @@ def test_english_from_windows_decodes():
     assert data.decode(guess_encoding(data)) == text
 
 
+@pytest.mark.parametrize(
+    ("encoding", "text", "damage"),
+    [
+        ("cp949", "배송이 빨라요", lambda data: data.replace("요,1\n9".encode("cp949"), b"\xbf,1\n9")),
+        ("utf-8", "배송이 빨라요", lambda data: data.replace(b"\x94,1\n9", b",1\n9")),
+        ("utf-8", "It’s fine", lambda data: data.replace(b",1\n9", b"\xe9,1\n9")),
+    ],
+)
+def test_one_damaged_byte_is_refused_with_the_way_out(encoding, text, damage):
+    upload = Upload(
+        "a.csv", damage("".join(["id,text,label\n", *(f"{n},{text},1\n" for n in range(20))]).encode(encoding))
+    )
+    with pytest.raises(KosacError, match="cut in half.*--encoding"):
+        read_table(upload)
+    table = read_table(upload, encoding=encoding)
+    assert (table.frame["text"] == text).sum() == 19
+    assert (set(table.frame["label"]), [note.values["count"] for note in table.notes]) == ({"1"}, [1])
+
+
+def test_a_chosen_encoding():
+    data = written([HEADER, ["똠방각하 좋아요", "5"]]).encode("cp949")
+    assert cells(read_table(Upload("a.csv", data), encoding="EUC-KR")) == [["똠방각하 좋아요", "5"]]
+    assert cells(read_table(Upload("a.txt", "良い".encode("shift_jis")), encoding="shift_jis")) == [["良い"]]
+    for encoding, cause in {"utf-8": "not text in utf-8", "klingon": "no encoding", "hex": "no encoding"}.items():
+        with pytest.raises(KosacError, match=cause):
+            read_table(Upload("a.csv", data), encoding=encoding)
+
+
 @given(st.lists(st.text('가나a ,;"\n\t1', max_size=12), min_size=1, max_size=8), st.sampled_from(",\t;"), st.booleans())
 def test_whatever_a_csv_writer_writes_comes_back(texts, separator, quote_all):
     rows = [[str(number), text, "pos"] for number, text in enumerate(texts)]
@@ -117,6 +149,8 @@ def test_unquoted_commas_go_back_into_the_text():
         ["[무료배송] 좋아요", "리뷰 보고 샀어요", "별로;;"],
         ["Great", "Not worth it, really", "I liked this one"],
         ["좋은 내용"],
+        ['"인생 영화"', '"""최고"""', "그냥 그래요"],
+        ["이게 맞나요?", "좋아요", "별로"],
         ["재밌어요", "연기, 내용", "지루하다", "음악이 좋고, 배우도 좋다", "최고"],
     ],
 )
@@ -212,6 +246,95 @@ def test_json_cells_stay_as_written():
         "new": ["", "TRUE"],
         "n": ["", "1, 2"],
     }
+
+
+REVIEWS = [{"text": "배송이 빨라서 좋아요", "rating": 5}, {"text": "금방 고장났어요 ㅠㅠ", "rating": 1}]
+PRODUCTS = [{"name": "크림", "rating": 4.5, "reviews": REVIEWS}, {"name": "비누", "rating": 3.5, "reviews": REVIEWS}]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        json.dumps(PRODUCTS),
+        json.dumps({"total": 2, "data": {"products": PRODUCTS}}),
+        json.dumps({product["name"]: product for product in PRODUCTS}),
+        json.dumps([{"category": "화장품", "items": PRODUCTS}]),
+        json.dumps([{**product, "images": [{"url": "a.png"}] * 3} for product in PRODUCTS]),
+        "\n".join(map(json.dumps, PRODUCTS)),
+    ],
+)
+def test_reviews_under_products_get_a_row_each(text):
+    frame = table_of(text, "shop.json").frame
+    assert frame["name"].tolist() == ["크림", "크림", "비누", "비누"]
+    assert read_corpus(Upload("shop.json", text.encode())).labels.tolist() == ["POS", "NEG"] * 2
+
+
+def test_a_reviews_own_lists_stay_in_its_row():
+    reviews = [
+        {**review, "tags": ["선물", "재구매"], "comments": [{"text": "저도 그랬어요!"}] * 2} for review in REVIEWS
+    ]
+    assert json.loads(table_bytes(table_of(json.dumps(reviews), "a.json").original(), ".json")) == reviews
+
+
+@pytest.mark.parametrize("suffix", [".json", ".jsonl"])
+def test_json_values_come_back_with_their_types(suffix):
+    rows = [
+        {"id": 12345678901234567891, "text": "좋다", "n": 0.1234567890123456, "ok": True, "tags": [1, 2], "zip": "007"},
+        {"id": None, "text": "싫다", "n": 2, "ok": None, "tags": [], "zip": None},
+    ]
+    written = table_bytes(table_of(json.dumps(rows), "a.json").original(), suffix).decode()
+    assert repr(json.loads(written) if suffix == ".json" else [*map(json.loads, written.splitlines())]) == repr(rows)
+
+
+def test_a_csv_comes_back_with_its_headings_and_numbers():
+    text = ",text,text,n,zip,card,version\r\n0,좋다,a,4.5,007,1234567890123456,1.10\r\n1,싫다,b,,123,1,1.1\r\n"
+    assert table_bytes(table_of(text).original(typed=False), ".csv").decode("utf-8-sig") == text
+    book = CalamineWorkbook.from_filelike(io.BytesIO(table_bytes(table_of(text).original(), ".xlsx")))
+    assert book.get_sheet_by_index(0, load_merged_cells=False).to_python() == [
+        ["", "text", "text", "n", "zip", "card", "version"],
+        [0, "좋다", "a", 4.5, "007", "1234567890123456", "1.10"],
+        [1, "싫다", "b", "", "123", "1", "1.1"],
+    ]
+
+
+@pytest.mark.parametrize("suffix", [".xlsx", ".csv", ".json", ".parquet"])
+def test_any_parquet_column_can_be_written_again(suffix):
+    day = datetime.datetime(2024, 3, 5, 14, 22)
+    columns = {"text": ["좋다", None], "tags": [["a", "b"], None], "user": [{"age": 3}, None], "raw": [b"\xff", None]}
+    columns |= {"at": [day, None], "took": [datetime.timedelta(1), None], "price": [Decimal("1.50"), None]}
+    table = read_table(Upload("a.parquet", pd.DataFrame(columns).to_parquet()))
+    back = read_table(Upload("a" + suffix, table_bytes(table.original(), suffix))).frame.iloc[0]
+    assert (back["text"], re.findall("[ab]", back["tags"]), float(back["price"])) == ("좋다", ["a", "b"], 1.5)
+
+
+def test_merged_label_cells_label_every_row():
+    out = io.BytesIO()
+    with xlsxwriter.Workbook(out, {"in_memory": True}) as book:
+        sheet = book.add_worksheet()
+        sheet.merge_range("B2:C2", "3월 고객 의견")
+        sheet.write_row("B3", ["감성", "리뷰"])
+        sheet.write_column("C4", ["좋아요", "최고예요", "별로예요", "최악이에요", "글쎄요"])
+        sheet.merge_range("B4:B5", "긍정")
+        sheet.merge_range("B6:B7", "부정")
+    corpus = read_corpus(Upload("a.xlsx", out.getvalue()))
+    assert (corpus.labels.tolist(), len(corpus.left_out)) == (["POS", "POS", "NEG", "NEG"], 1)
+
+
+@pytest.mark.parametrize("number", [1e300, -1e300, 1e12, 3e6, -7e5])
+@pytest.mark.parametrize("format", ["yyyy-mm-dd", "[h]:mm:ss"])
+def test_an_absurd_date_is_read_or_named_as_the_cause(number, format):
+    out = io.BytesIO()
+    with xlsxwriter.Workbook(out, {"in_memory": True}) as book:
+        sheet = book.add_worksheet()
+        sheet.write_column("A1", ["리뷰", "좋아요"])
+        sheet.write("B1", "날짜")
+        sheet.write_number("B2", number, book.add_format({"num_format": format}))
+    try:
+        table = read_table(Upload("a.xlsx", out.getvalue()))
+    except KosacError as error:
+        assert "formatted as a date" in str(error)
+    else:
+        assert table.frame["리뷰"].tolist() == ["좋아요"] and table_bytes(table.original(), ".xlsx")
 
 
 def test_excel_picks_the_sheet_with_the_reviews_and_keeps_types():

@@ -106,7 +106,7 @@ def _legend(text: str) -> dict[float, str]:
     """What numbers stand for, according to `만족도(1=매우만족 5=매우불만족)` or `bad: 0, good: 1`."""
     parts = re.split(r"(\d+)\s*점?", text[:1000])
     number_first = [re.split(r"[,/~;]", part.lstrip("=:)(.- "))[0].partition(")")[0] for part in parts[2::2]]
-    word_first = [re.split(r"[,/~;(]", part.rstrip("=:( "))[-1] for part in parts[:-1:2]]
+    word_first = [re.split(r"[,/~;(\[]", part.rstrip("=:( "))[-1] for part in parts[:-1:2]]
     for words in number_first, word_first:
         pairs = zip(parts[1::2], words, strict=True)
         legend = {

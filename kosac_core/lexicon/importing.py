@@ -1,7 +1,10 @@
 """Read the lexicons that people already have: tables of counts, and lists of words with scores or labels."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -9,197 +12,183 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from .. import limits
-from ..corpus import NEG, POS
 from ..formats.parquet import describe
-from ..formats.sheets import unguard
-from ..messages import N_, KosacError
-from ..reading import Source, Table, Upload, guess_layout, read_bytes, read_table
+from ..labels import NEG, NEU, POS
+from ..messages import N_, KosacError, Message
+from ..reading import Source, Table, Upload, read_bytes, read_table
+from ..reading.merge import read_parts
 from ..text import guess_language, normalise
-from ..tokens.spelling import CHAR_TAG, TAG, fold, split_entries
+from ..tokens.spelling import CHAR_TAG, TAG, fold, has_split_prefixes, split_entries
 from ..tokens.tokenizer import Tokenizer
 from .exporting import CREDIT_MARK
 from .loading import read_lexicon
 from .model import Lexicon
 from .phrases import phrase_tokens
+from .settings import TAG_NAMES
+from .word_lists import Choices, WordList, clean_cells, read_word_list
+from .workbook import is_own_export, restore
 
-_DERIVED = {"ngram", "freq", "max.value", "max.prop", "weight", "reading", "score"}
-_WORD_HEADERS = ("entry", "ngram", "word", "words", "term", "token", "단어", "어휘", "표현")
-_NUMBER_FORMS = {"[−–]": "-", r"^\(([\d.,]+)\)$": r"-\1", r"^([+-]?\d+),(\d{1,2})$": r"\1.\2", r"[, ](\d{3})": r"\1"}
-_POLES = dict.fromkeys(("pos", "positive", "긍정"), POS) | dict.fromkeys(("neg", "negative", "부정"), NEG)
-_LABEL_WEIGHT = 2.0  # what a word with a label and no score adds to that label
+TOO_LONG = N_("it is longer than five morphemes or words")
+NO_WORD = N_("it holds no word or known emoticon")
+COMMENT = N_("it is a comment")
+
+_KIWI_TAG = f"/(?:{'|'.join(TAG_NAMES)})(?:-[IR])?"
+_ENGLISH_TAG = r"(?i)(\w)(?:[/_|](?:jj[rs]?|nnp?s?|rb[rs]?|vb[a-z]?|adj|adv|noun|verb)|#(?:[anrv]|\d+))\b"
 
 
 @dataclass(frozen=True, eq=False)
 class Imported:
-    """`unused` lists the lines that gave no entry: `row`, `text` and `reason`."""
+    """`unused` lists the lines that gave no entry: `row`, `text` and `reason`. `choices` are the first list's."""
 
     lexicon: Lexicon
     unused: pd.DataFrame = field(default_factory=lambda: pd.DataFrame(columns=["row", "text", "reason"]))
+    choices: Choices = Choices()
+    sheets: list[str] = field(default_factory=list)
+    notes: list[Message] = field(default_factory=list)
 
 
-def import_lexicon(source: Source) -> Imported:
-    upload = read_bytes(source)
-    if upload.data.startswith(b"PAR1") and describe(upload.data, upload.name):
-        return Imported(read_lexicon(upload.data, upload.name))
-    frame, credit = _cells(upload)
-    names = [name.strip().lower() for name in frame.columns]
-    counted = (names[0] in ("ngram", "entry") or {POS, NEG} <= set(frame)) and len(_count_columns(frame)) > 1
-    texts, values, labels, reasons = _counts(frame) if counted else _scores(frame)
-    entries, tokenizer = _entries(texts, reasons, plain=not counted)
-    used = (reasons == "").to_numpy()
-    if not used.any() or len(labels) < 2:
+def import_lexicon(source: Source | Sequence[Source], **options: Any) -> Imported:
+    """A lexicon from one file, or from a file for each label. Raises the question if its layout is ambiguous."""
+    imported = preview_import([source] if isinstance(source, str | Path | Upload) else source, **options)
+    if imported.choices.questions:
+        raise KosacError(imported.choices.questions[0])
+    return imported
+
+
+def preview_import(
+    sources: Sequence[Source],
+    *,
+    word_column: str | None = None,
+    label_column: str | None = None,
+    categories: Sequence[str] | None = None,
+    language: str | None = None,
+    **file_options: Any,
+) -> Imported:
+    """The likeliest reading, with any questions in `choices`. `file_options` are `sheet`, `header` and `encoding`."""
+    uploads = [read_bytes(source) for source in sources]
+    for upload in uploads:
+        if upload.name.lower().endswith(".dict"):
+            raise KosacError(
+                "{name} is a Kiwi user dictionary, with words but no labels. Import another format of the lexicon.",
+                name=upload.name,
+            )
+        if upload.data.startswith(b"PAR1") and len(uploads) == 1 and describe(upload.data, upload.name):
+            return Imported(read_lexicon(upload.data, upload.name))
+    parts = read_parts(uploads, comments=True, **file_options)
+    name, table = parts[0]
+    if "lexicon" in table.sheets and table.sheet != "lexicon" and not file_options.get("sheet"):
+        parts[0] = name, table = name, read_table(uploads[0], sheet="lexicon")
+    own = len(parts) == 1 and is_own_export(table.frame) and not label_column
+    chosen = {"word_column": word_column, "label_column": label_column, "categories": categories}
+    lists = [
+        read_word_list(_with_new_rows(part) if own else part, title, alone=len(parts) == 1, **chosen)
+        for title, part in parts
+    ]
+    lines = _join(lists)
+
+    entries, reasons, tokenizer = _entries(lines, language)
+    used = reasons == ""
+    if not used.any() or lines.values.shape[1] < 2:
         raise KosacError(
             "{name} is not a lexicon that can be read. "
             "It needs ngram and a count per label, or words with scores or labels.",
-            name=upload.name,
+            name=name,
         )
-    coded = entries.filter(used).dictionary_encode()
-    rows, summed = coded.indices.to_numpy(), np.zeros((len(coded.dictionary), len(labels)))
-    np.add.at(summed, rows, values[used])
-    lexicon = Lexicon(coded.dictionary, labels, summed.astype(np.int64), tokenizer=tokenizer, credit=credit)
-    if not counted:  # spellings that come to one entry are averaged
-        weights = summed / np.bincount(rows)[:, None]
-        lexicon = replace(lexicon, counts=np.zeros_like(lexicon.counts), weights=weights, kind="scored")
-    unused = pd.DataFrame({"row": frame.index + 1, "text": texts, "reason": reasons})[~used]
-    return Imported(lexicon, unused)
+    credits = lines.words.str.startswith(CREDIT_MARK).to_numpy()
+    credit = _side_sheet(uploads[0], table, "credit") or " ".join(lines.words[credits].str.removeprefix(CREDIT_MARK))
+    lexicon = replace(_gather(entries[used], lines.values[used], lines.counted), tokenizer=tokenizer, credit=credit)
+    if own and lines.counted:
+        rows = clean_cells(table)[used].groupby(entries[used], sort=False).last().reset_index(drop=True)
+        lexicon = restore(lexicon, rows, _side_sheet(uploads[0], table, "settings"), name)
+    unused = pd.DataFrame({"row": lines.words.index, "text": lines.words.array, "reason": reasons})[~used & ~credits]
+    notes = [] if own else [note for _, part in parts for note in part.notes]
+    return Imported(lexicon, unused, lines.choices, table.sheets, notes)
 
 
-def _cells(upload: Upload) -> tuple[pd.DataFrame, str]:
-    """The table under its header, with the words first, and any credit that an export put in it."""
-    table = read_table(upload, header=False)
-    if "lexicon" in table.sheets and table.sheet != "lexicon":
-        table = read_table(upload, header=False, sheet="lexicon")
-    frame = table.frame.apply(unguard)
-    if not table.has_header:
-        body = frame.iloc[(frame[:20] != "").sum(axis=1).gt(1).argmax() :]  # below any titles
-        names = [cell.strip().lower() for cell in body.iloc[0]]
-        if (not names[0] or set(names) & set(_WORD_HEADERS)) and _is_header(body):
-            frame = body.iloc[1:].set_axis(body.iloc[0].tolist(), axis=1).reset_index(drop=True)
-        elif _is_header(frame):
-            frame = read_table(upload, sheet=table.sheet).frame.apply(unguard)
-    frame = _words_first(frame.loc[:, (frame != "").any().to_numpy()])
-    if frame.shape[1] < 2 or frame.empty:
-        raise KosacError(
-            "{name} needs a column of words and at least one of counts, scores or labels.", name=upload.name
-        )
-    marked = frame.iloc[:, 0].str.startswith(CREDIT_MARK)
-    credit = " ".join(frame.iloc[:, 0][marked].str.removeprefix(CREDIT_MARK))
-    if "credit" in table.sheets:
-        credit = read_table(upload, sheet="credit", header=True).frame.iloc[0, 0]
-    return frame[~marked], credit
+def _side_sheet(upload: Upload, table: Table, sheet: str) -> str | None:
+    """What our workbook keeps in the one cell of a further sheet."""
+    return read_table(upload, sheet=sheet, header=False).frame.iloc[-1, 0] if sheet in table.sheets else None
 
 
-def _words_first(frame: pd.DataFrame) -> pd.DataFrame:
-    """The columns without any row numbers, and with the one that the header names for words in front."""
-    names = [str(name).strip().lower() for name in frame.columns]
-    if not names or names[0] in _WORD_HEADERS:
-        return frame
-    order = [names.index(name) for name in _WORD_HEADERS if name in names][:1]
-    first = _numbers(frame.iloc[:, 0])
-    numbered = len(names) > 2 and first.notna().all() and (not order or not names[0] or (first.diff()[1:] > 0).all())
-    return frame.iloc[:, order + [n for n in range(int(numbered), len(names)) if n not in order]]
+def _with_new_rows(table: Table) -> Table:
+    """Our own sheet, in which a row that was added in Excel may have only a word and a label or weight."""
+    frame = table.frame
+    counts = frame.columns[frame.columns.get_loc("entry") + 1 : frame.columns.get_loc("freq")]
+    entries = frame["entry"].mask(frame["entry"] == "", frame.get("reading", ""))
+    stated = (frame["max.value"] != "") | (frame["weight"] != "")
+    zeros = {name: frame[name].mask(stated & (frame[name] == ""), "0") for name in counts}
+    return replace(table, frame=frame.assign(entry=entries, **zeros))
 
 
-def _is_header(frame: pd.DataFrame) -> bool:
-    """A first row is data if its second cell is a score, or a label that recurs below."""
-    if frame.iloc[0, 0].strip().lower() in ("ngram", "entry") or frame.shape[1] < 2:
-        return True
-    second = frame.iloc[:, 1]
-    return bool(_numbers(second[:1]).isna().all() and (second == second.iloc[0]).sum() == 1)
+def _join(lists: list[WordList]) -> WordList:
+    if len({each.counted for each in lists}) > 1:
+        raise KosacError("A table of counts cannot be imported together with a word list. Import them separately.")
+    values = pd.concat([each.values for each in lists])
+    if not lists[0].counted:
+        poles = {POS, NEG} if set(values) <= {POS, NEG, NEU} else set()
+        values = values.reindex(columns=sorted({*values, *poles}))
+    questions = [question for each in lists for question in each.choices.questions]
+    words, reasons = pd.concat([each.words for each in lists]), np.concatenate([each.reasons for each in lists])
+    return WordList(words, values, reasons, lists[0].counted, replace(lists[0].choices, questions=questions))
 
 
-def _numbers(cells: pd.Series) -> pd.Series:
-    plain = cells.str.normalize("NFKC").str.strip()
-    for written, meant in _NUMBER_FORMS.items():
-        plain = plain.str.replace(written, meant, regex=True)
-    numbers = pd.to_numeric(plain, errors="coerce").astype(float)
-    return numbers.where(numbers.abs() < 1e15)
+def _gather(entries: np.ndarray, values: pd.DataFrame, counted: bool) -> Lexicon:
+    """Lines that come to one entry have their counts added, or their weights averaged."""
+    groups = values.groupby(entries, sort=False)
+    merged = (groups.sum() if counted else groups.mean()).fillna(0)
+    names, labels, numbers = pa.array(merged.index.tolist(), pa.string()), tuple(merged.columns), merged.to_numpy(float)
+    if counted:
+        return Lexicon(names, labels, numbers.astype(np.int64))
+    return Lexicon(names, labels, np.zeros(numbers.shape, np.int64), numbers, kind="scored")
 
 
-def _count_columns(frame: pd.DataFrame) -> list[int]:
-    names = [str(name) for name in frame.columns]
-    derived = _DERIVED if "max.prop" in names else set()
-    return [
-        n for n, name in enumerate(names) if n and name not in derived and _numbers(frame.iloc[:50, n]).notna().any()
-    ]
+def _language(words: pd.Series) -> str:
+    if words.str.contains(f".{_KIWI_TAG}$").mean() > 0.2 and not words.str.contains(r"/(?:JJ|NN|RB|VB)$").any():
+        return "ko"
+    return guess_language(words[:: 1 + len(words) // 2000].str.replace(r"/[A-Za-z]+", "", regex=True)) or "ko"
 
 
-def _counts(frame: pd.DataFrame) -> tuple[pd.Series, np.ndarray, tuple[str, ...], pd.Series]:
-    columns, texts = _count_columns(frame), frame.iloc[:, 0]
-    labels = tuple(str(frame.columns[n]).strip().removesuffix(" (label)") for n in columns)
-    polar = tuple(_POLES.get(label.lower(), label) for label in labels)
-    labels = polar if {POS, NEG} <= set(polar) and len(set(polar)) == len(polar) else labels
-    if len(labels) > limits.LABELS or len(set(labels)) < len(labels):
-        raise KosacError("A lexicon needs 2 to {limit} count columns with different names.", limit=limits.LABELS)
-    values = np.column_stack([_numbers(frame.iloc[:, n].replace("", "0")) for n in columns])
-    if list(frame.columns).count("freq") == 1 and "max.prop" in frame and (np.nansum(values, axis=1) < 1.1).all():
-        # KOSAC's 2016 layout: shares of `freq`, and semicolons between morphemes.
-        values = (values * np.maximum(_numbers(frame["freq"]).to_numpy(), 1)[:, None]).round()
-        texts = texts.str.replace(f"({TAG});", r"\1 ", regex=True)
-    whole = ((values >= 0) & (values == values.round())).all(axis=1)
-    whole &= (frame.iloc[:, columns] != "").any(axis=1).to_numpy()
-    reasons = pd.Series(np.where(whole, "", N_("a count is not a whole number of 0 or more")), index=frame.index)
-    return texts, values, labels, reasons
+def _entries(lines: WordList, language: str | None) -> tuple[np.ndarray, np.ndarray, Tokenizer]:
+    """Each line's entry in the one spelling, any reason why it cannot be one, and the tokenizer that finds them."""
+    words = lines.words.reset_index(drop=True)
+    comments = words.str.match(r"[#;]+ |[#;]{2,}$") & ~words.str.contains(f"{TAG}$")
+    reasons = np.select([comments, words.str.len() > 1000], [COMMENT, TOO_LONG], lines.reasons).astype(object)
+    language = language or _language(words[reasons == ""])
+    if language == "ko":
+        words = words.str.replace(f"({TAG});(.)", r"\1 \2", regex=True)
+        words = words.str.replace(r"([가-힣])다(/V[AVX](?:-[IR])?(?: |$))", r"\1\2", regex=True)  # 좋다/VA is 좋/VA
+        ready = words.str.contains(f".{TAG if lines.counted else _KIWI_TAG}$") & ~words.str.contains(rf"{TAG}\+")
+    else:
+        words = words.str.replace(_ENGLISH_TAG, r"\1", regex=True)
+        ready = pd.Series(lines.counted, words.index)
+    letters = words.str.endswith(CHAR_TAG)
+    split_prefixes = language == "ko" and has_split_prefixes(pa.array(words[ready], pa.string()))
+    tokenizer = Tokenizer(language, split_prefixes=split_prefixes)
+    if (plain := ~ready & ~letters & (reasons == "")).any():
+        words[plain] = [" ".join(tokens) for tokens in phrase_tokens(words[plain].tolist(), tokenizer)]
 
-
-def _scores(frame: pd.DataFrame) -> tuple[pd.Series, np.ndarray, tuple[str, ...], pd.Series]:
-    numeric = [n for n in range(frame.shape[1]) if _numbers(frame.iloc[:, n]).notna().mean() > 0.5]
-    if numeric[:1] == [0]:
-        frame, numeric = frame.iloc[:, [1, 0]], [1]
-    texts, cells = frame.iloc[:, 0], frame.iloc[:, numeric[0] if numeric else 1]
-    if numeric and _numbers(cells).min() < 0:
-        run_on = texts.str.extract(r"^(.+?) +([+-]?\d+(?:\.\d+)?)$")  # a space where the tab should be
-        mend = (cells == "") & run_on[0].notna()
-        texts, scores = texts.mask(mend, run_on[0]), _numbers(cells.mask(mend, run_on[1]))
-        reasons = np.where(scores.isna(), N_("the score is not a number"), "")
-        return (
-            texts,
-            np.column_stack([np.zeros(len(scores)), scores]),
-            (NEG, POS),
-            pd.Series(reasons, index=frame.index),
-        )
-    if numeric and set(_numbers(cells).dropna()) != {0, 1}:
-        raise KosacError(
-            "No score is below zero, so it is unclear which words are negative. Give those negative scores."
-        )
-    layout = guess_layout(
-        Table(pd.DataFrame({"word": texts, "label": cells})), text_column="word", label_column="label"
-    )
-    named = cells.map(layout.mapping)
-    labels = tuple(sorted(set(named.dropna())))
-    labels = (NEG, POS) if set(labels) < {NEG, POS} else labels
-    if len(labels) > limits.LABELS:
-        raise KosacError(
-            "The second column has more than {limit} labels. It should hold scores or labels.", limit=limits.LABELS
-        )
-    values = _LABEL_WEIGHT * (named.to_numpy(dtype=object)[:, None] == np.array(labels, dtype=object))
-    return texts, values, labels, pd.Series(np.where(named.isna(), N_("it has no label"), ""), index=frame.index)
-
-
-def _entries(texts: pd.Series, reasons: pd.Series, *, plain: bool) -> tuple[pa.Array, Tokenizer]:
-    """Each line's entry in the one spelling. Adds to `reasons` for the lines that cannot be one."""
-    texts = texts.str.strip()
-    tagged = texts.str.contains(f".{TAG}$") & ~texts.str.endswith(CHAR_TAG)
-    language = "ko" if tagged.mean() > 0.2 else guess_language(texts) or "en"
-    tokenizer = Tokenizer(language)
-    ready = tagged | texts.str.endswith(CHAR_TAG) | (language == "en" and not plain)
-    reasons[texts.str.len() > limits.TEXT_CHARS] = N_("it is longer than five morphemes or words")
-    todo = ~ready & (reasons == "")
-    if todo.any():
-        texts[todo] = [" ".join(tokens) for tokens in phrase_tokens(texts[todo].tolist(), tokenizer)]
-    words = split_entries(pa.array(texts.tolist(), pa.string()), language)
-    coded = words.flatten().dictionary_encode()
-    spelled = [_spell(token, language) for token in coded.dictionary.to_pylist()]
-    words = pa.ListArray.from_arrays(words.offsets, pa.array(spelled, pa.string()).take(coded.indices))
-    reasons[pc.list_value_length(words).to_numpy() > limits.NGRAM] = N_("it is longer than five morphemes or words")
-    reasons[(texts == "") | (texts == CHAR_TAG)] = N_("it holds no word or known emoticon")
-    reasons[texts.str.endswith(CHAR_TAG) & (texts.str.len() > 12 + len(CHAR_TAG))] = N_(
-        "it is longer than five morphemes or words"
-    )
-    return pc.binary_join(words, " "), tokenizer
+    tokens = split_entries(pa.array(words.tolist(), pa.string()), language)
+    coded = tokens.flatten().dictionary_encode()
+    spelled = pa.array([_spell(token, language) for token in coded.dictionary.to_pylist()], pa.string())
+    entries = pc.binary_join(pa.ListArray.from_arrays(tokens.offsets, spelled.take(coded.indices)), " ")
+    too_long = pc.list_value_length(tokens).to_numpy() > limits.NGRAM
+    too_long |= (words.str.endswith(CHAR_TAG) & (words.str.len() > 12 + len(CHAR_TAG))).to_numpy()
+    reasons = np.select([reasons != "", words.isin(["", CHAR_TAG]), too_long], [reasons, NO_WORD, TOO_LONG], "")
+    return entries.to_numpy(zero_copy_only=False), reasons, tokenizer
 
 
 def _spell(token: str, language: str) -> str:
     if token.endswith(CHAR_TAG):
         return token
     return fold(normalise(token)) if language == "ko" and re.search(f"{TAG}$", token) else normalise(token).lower()
+
+
+def unmatchable(lexicon: Lexicon) -> list[str]:
+    """The entries that no text can hold: those with a tag that Kiwi never gives, or that the tokenizer would cut up."""
+    entries = pd.Series(lexicon.entries, dtype="str")[~lexicon.keys.letters]
+    if lexicon.language == "ko":
+        tags = entries.str.replace(f"{_KIWI_TAG}( |$)", " ", regex=True)
+        return entries[tags.str.contains(f"{TAG}(?: |$)")].tolist()
+    odd = entries[~entries.str.fullmatch("[a-z ]+")].tolist()
+    tokens = lexicon.tokenizer.tokenize(odd)
+    return [entry for row, entry in enumerate(odd) if " ".join(tokens.of(row)) != entry]

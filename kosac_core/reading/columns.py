@@ -75,7 +75,7 @@ def label_score(name: str, counts: Counter[str], *, alone: bool, named: bool) ->
     plain = alone or not named
     if mostly(lambda raw: is_label_word(raw) and not number_of(raw) or raw.startswith("__label__")):
         content = 4.5
-    elif mostly(number_of):
+    elif mostly(lambda raw: number_of(raw) or is_label_word(raw)) and any(map(number_of, values)):
         content = _number_score(values, role, plain)
     elif kinds > limits.LABELS and role != "label" or not mostly(lambda raw: len(raw) <= limits.NAME_CHARS):
         content = 0

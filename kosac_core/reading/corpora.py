@@ -107,7 +107,7 @@ def _same_value(raw: str, given: str) -> bool:
 def _with_own_labels(columns: Layout, guess: Layout, labels: Mapping[str, str | None] | None) -> Layout:
     """Put the user's labels over the guessed ones, and refuse to go on while a question is open."""
     if questions := (columns if labels else guess).questions:
-        raise KosacError("{question}", question=questions[0])
+        raise KosacError(questions[0])
     mapping = dict(guess.mapping)
     for given, label in (labels or {}).items():
         matches = [raw for raw in mapping if _same_value(raw, str(given))]

@@ -8,8 +8,9 @@ from ..messages import KosacError
 _REDUCTIONS = {
     r"^(\d{4})(\d\d)(\d\d)(\d{4}|\d{6})?(\D.*)?$": r"\1 \2 \3",
     r"^(\d\d)(\d\d)(\d\d)(\.0)?$": r"c\1 \2 \3",
-    r"t?\d{1,2}:\d\d(:\d\d([.,]\d+)?)? ?([ap]m|z)? ?(gmt|utc|[a-z][sd]t)?([+-]\d+(:\d\d)?)?|\d+ ?시.*": " ",
+    r"t?\d{1,2}:\d\d(:\d\d([.,]\d+)?)? ?([ap]m|z)? ?([+-]\d+(:\d\d)?)?|\d+ ?시.*": " ",
     r"오[전후]|[월화수목금토일]요일|[화수목금토]|\b(mon|tue|wed|thu|fri|sat|sun)[a-z]*|\bat\b": " ",
+    r"\b(gmt|utc|[a-z][sd]t)\b[-+\d:]*": " ",
     r"^'?(\d\d) ?년": r"y\1 ",
     r"(\d)(st|nd|rd|th)\b": r"\1",
     r"(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*": r"\1",
@@ -20,7 +21,7 @@ _ORDERS = {
     "YMD": ["%y %m %d", "c%y %m %d"],
     "MDY": ["%m %d %Y", "%m %d %y"],
     "DMY": ["%d %m %Y", "%d %m %y"],
-    "YM": ["c20%y %m", "c19%y %m"],
+    "YM": ["c20 %y %m", "c19 %y %m"],
 }
 
 

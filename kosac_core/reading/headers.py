@@ -9,7 +9,7 @@ from typing import Any
 import pandas as pd
 
 from .. import limits
-from ..labels.values import NEG, POS, is_flag, is_label_word, is_missing, polarity_of
+from ..labels.values import NEG, POS, is_flag, is_label_word, is_missing, label_in_name
 from .names import is_known, is_question, is_request, role_of
 from .table import Row, Table, filled, skipped_notes, typed_table, value_text
 
@@ -56,7 +56,8 @@ def is_named(row: Row) -> bool:
     cells = [cell.strip() for cell in filled(row)]
     if cells and cells[0].lower() in ("ngram", "entry"):
         return True
-    if {POS, NEG} <= set(map(polarity_of, cells)) and not any(map(_is_numeric, cells)) and all(map(_is_code, cells)):
+    polar = {POS, NEG} <= {label_in_name(cell) for cell in cells if len(cell) <= 30 and not _SPOKEN.search(cell)}
+    if (polar or len(cells) > 1 and all(map(is_label_word, cells))) and not any(map(_is_numeric, cells)):
         return True
     questions = list(filter(is_question, cells))
     names = [cell for cell in cells if _is_name(cell) or cell in questions]
@@ -90,7 +91,7 @@ def _is_header(row: Row, below: Sequence[Row]) -> bool:
     misfits = [cell for cell, test in tested if test in (_is_numeric, is_label_word, is_flag) and not test(cell)]
     if misfits:
         return not any(is_label_word(cell) or is_missing(cell) or _is_numeric(cell) for cell in misfits)
-    if len(cells) < 2 or not all(map(_is_name, cells)):
+    if len(cells) < 2 or not all(map(_is_name, cells)) or any(map(_is_numeric, cells)):
         return False
     return any(map(role_of, cells)) or all(map(_is_code, cells)) and (bool(tested) or "".join(cells).isascii())
 

@@ -35,7 +35,15 @@ _WORDS: dict[Role, str] = {
 _ROLES = {role: words.split() for role, words in _WORDS.items()}
 _EXACT = {word: role for role, words in _ROLES.items() for word in words}
 _HEADS: tuple[Role, ...] = ("label", "rating", "text")
-_WHOLE: dict[str, Role] = {"평가": "rating", "추천": "count", "product": "other", "movie": "other", "user": "other"}
+_WHOLE: dict[str, Role] = {
+    "평가": "rating",
+    "만족불만족": "label",
+    "만족여부": "label",
+    "추천": "count",
+    "product": "other",
+    "movie": "other",
+    "user": "other",
+}
 _REQUEST = re.compile(
     r"(?i)(적어|써|남겨|(작성|입력|말씀|기재|기술|서술|선택|평가)(해|하여)) ?주(세요|십시오|시기|시겠)"
     r"|^(\w?\d+\W+)?please (tell|describe|explain|share|rate|write|give|leave)"

@@ -36,29 +36,38 @@ def open_texts(file: Path, options: dict[str, Any], *, language: str | None = No
     table = read_table(file, sheet=options["sheet"], header=options["header"], encoding=options["encoding"])
     layout = guess_columns(table, options["text_column"], labelled=False, language=options["language"] or language)
     if layout.questions:
-        raise KosacError("{question}", question=layout.questions[0])
+        raise KosacError(layout.questions[0])
     return table, layout.text_column
 
 
-def open_lexicon(name: str) -> Any:
+def open_lexicon(*names: str, **options: Any) -> Any:
+    """A lexicon by its name, its file, or a file for each of its labels. `options` say how to read the files."""
     from kosac_core.catalogue import LEXICONS, load_lexicon
-    from kosac_core.lexicon.importing import import_lexicon
+    from kosac_core.lexicon.importing import import_lexicon, unmatchable
 
     from ..services.workspace import Workspace
 
-    if name not in LEXICONS and Path(name).is_file():
-        imported = import_lexicon(name)
-        note(
-            *(
-                f"Row {row} of the lexicon is not used, as {why}: {text[:60]}"
-                for row, text, why in imported.unused.values[:20]
-            )
-        )
-        note(*[f"{len(imported.unused):,} rows in all are not used."] * (len(imported.unused) > 20))
-        return imported.lexicon
-    return Workspace.owner().lexicon(name) if name in Workspace.owner().names("lexicons") else load_lexicon(name)
+    name, workspace = names[0], Workspace.owner()
+    if len(names) == 1 and (name in LEXICONS or not Path(name).is_file()):
+        return workspace.lexicon(name) if name in workspace.names("lexicons") else load_lexicon(name)
+    imported = import_lexicon(names, **options)
+    note(*imported.notes)
+    for reason, lines in imported.unused.groupby("reason", sort=False):
+        first = ", ".join(f"{text[:40]} (row {row})" for row, text in lines[["row", "text"]].to_numpy()[:5])
+        note(f"Lines of the lexicon not used, as {reason}: {len(lines):,}. {first}")
+    if others := [each for each in imported.choices.categories if each not in imported.choices.chosen_categories]:
+        note(f"Categories left out: {', '.join(others)}. To keep some, use convert with --categories.")
+    if imported.choices.columns and (never := unmatchable(imported.lexicon)):
+        note(f"Entries that can never match: {len(never):,}. {', '.join(never[:5])}")
+    return imported.lexicon
 
 
 def save_lexicon(lexicon: Any, output: Path) -> None:
-    note(*lexicon.save(output))
+    from kosac_core.lexicon.exporting import format_of
+
+    from ..services.exports import format_changes
+    from ..services.workspace import Workspace
+
+    lexicon.save(output)
+    note(*format_changes(lexicon, format_of(output), Workspace.owner()))
     typer.echo(f"{len(lexicon):,} entries written to {output}")

@@ -4,33 +4,51 @@ import streamlit as st
 
 from kosac_core.lexicon.exporting import SUFFIXES, export_bytes, losses
 from kosac_core.lexicon.model import Lexicon
-from kosac_core.messages import N_
+from kosac_core.messages import N_, KosacError
 
+from .. import state
 from ..downloads import offer
 from ..frame import notes
-from ..language import _, language_key, translate
+from ..language import _, language_key, say, translate
+from ..services.exports import format_changes
 
 _FORMATS = {
-    "csv": N_("CSV, as kosac-lexicon reads it"),
     "parquet": N_("Parquet, which keeps everything"),
-    "excel": N_("Excel"),
+    "excel": N_("Excel, to edit and import again"),
+    "csv": N_("CSV, as kosac-lexicon reads it"),
     "words": N_("Word-and-score list"),
     "kiwi": N_("Kiwi user dictionary"),
 }
 
 
+def download_lexicon(name: str, key: str) -> None:
+    """The saved or built-in lexicon of this name, as it is at the click. The first format loses nothing."""
+    workspace = state.workspace()
+    lexicon = workspace.lexicon(name)
+    impossible = {"words": not lexicon.poles, "kiwi": lexicon.language != "ko"}
+    titles = {each: translate(title) for each, title in _FORMATS.items() if not impossible.get(each)}
+    row = st.container(horizontal=True, vertical_alignment="bottom")
+    format = row.selectbox(_("Format"), list(titles), 0, titles.__getitem__, language_key(f"format-{key}"), width=290)
+
+    def write() -> bytes:
+        latest = workspace.lexicon(name)
+        if not set(map(str, losses(latest, format))) <= set(map(str, losses(lexicon, format))):
+            raise KosacError(
+                "{name} has just changed, and this format now drops more. Read what, and download again.", name=name
+            )
+        return export_bytes(latest, format)
+
+    with row:
+        offer(_("Download lexicon"), write, name, SUFFIXES[format], key=f"save-as-{key}")
+    with st.spinner(_("Comparing verdicts")):
+        changes = state.remember(
+            f"export-{key}", (state.Same(lexicon), format), lambda: format_changes(lexicon, format, workspace)
+        )
+    if changes and changes[0].values.get("changed"):
+        st.warning(say(changes[0]), icon=":material/warning:")
+        changes = changes[1:]
+    notes(changes)
+
+
 def lexicon_download(lexicon: Lexicon, name: str, key: str) -> None:
-    """Starts on CSV only where CSV loses nothing."""
-    formats = [
-        each for each in _FORMATS if (each != "words" or lexicon.poles) and (each != "kiwi" or lexicon.language == "ko")
-    ]
-    titles = {each: translate(_FORMATS[each]) for each in formats}
-    with st.container(horizontal=True, vertical_alignment="bottom"):
-        lossy = int(bool(losses(lexicon, "csv")))
-        format = st.selectbox(
-            _("Format"), formats, lossy, titles.__getitem__, language_key(f"format-{key}-{lossy}"), width=290
-        )
-        offer(
-            _("Download lexicon"), lambda: export_bytes(lexicon, format), name, SUFFIXES[format], key=f"save-as-{key}"
-        )
-    notes(losses(lexicon, format))
+    download_lexicon(name, key)

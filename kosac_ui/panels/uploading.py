@@ -5,23 +5,26 @@ from typing import Any
 
 import pandas as pd
 import streamlit as st
-from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from kosac_core.corpus import Corpus
+from kosac_core.labels import typed_label
 from kosac_core.messages import Message
 from kosac_core.reading import Layout, Table, Upload, guess_columns, guess_layout, make_corpus, read_tables
 
 from .. import state
 from ..downloads import offer_table
 from ..frame import notes
-from ..language import LANGUAGES, _, language, language_key, md, plain, say, translate
+from ..internals import release_uploads
+from ..language import LANGUAGES, _, language, language_key, md, n_, plain, say, translate
 from ..palette import marked
 from ..services.advice import advice
 
+_ENCODINGS = {"utf-8": "UTF-8", "cp949": "CP949 (EUC-KR)", "utf-16": "UTF-16", "cp1252": "CP1252 (Latin-1)"}
 
-def _serial(key: str) -> str:
-    """Part of every widget's key, so that a new file starts from fresh guesses."""
-    return f"{key}-{st.session_state.get(f'{key}-serial', 0)}"
+
+def widget_key(key: str, name: str) -> str:
+    """Changes with each new file, so that it starts from fresh guesses."""
+    return f"{key}-{st.session_state.get(f'{key}-serial', 0)}-{name}"
 
 
 def hold(key: str, uploads: list[Upload]) -> None:
@@ -31,21 +34,23 @@ def hold(key: str, uploads: list[Upload]) -> None:
     state.forget(*(f"{key}-{step}" for step in ("table", "guess", "layout", "corpus")))
 
 
+def held_files(key: str) -> list[Upload]:
+    return st.session_state.get(f"{key}-files", [])
+
+
 def is_held(key: str) -> bool:
-    return bool(st.session_state.get(f"{key}-files"))
+    return bool(held_files(key))
 
 
 def ask_for_files(key: str, label: str) -> None:
-    box = f"{_serial(key)}-uploader"
+    box = widget_key(key, "uploader")
 
     def received() -> None:
-        if box != f"{_serial(key)}-uploader":  # a late rerun reports the files again, now as removed
+        if box != widget_key(key, "uploader"):  # a late rerun reports the files again, now as removed
             return
-        files, context = st.session_state[box], get_script_run_ctx()
+        files = st.session_state[box]
         hold(key, [Upload(file.name, file.getvalue()) for file in files])
-        if context:  # Streamlit would keep every upload in memory until the session ends
-            for file in files:
-                context.uploaded_file_mgr.remove_file(context.session_id, file.file_id)  # type: ignore[attr-defined]
+        release_uploads(files)
 
     st.file_uploader(
         label,
@@ -64,32 +69,34 @@ def ask_for_files(key: str, label: str) -> None:
             st.rerun()
 
 
-def held_table(key: str) -> Table:
-    """The held files as one table, under a line that names them and can let them go."""
-    uploads, serial = st.session_state[f"{key}-files"], _serial(key)
+def file_line(key: str) -> tuple[Any, dict[str, Any]]:
+    """A line that names the held files and can let them go, and the options chosen there for reading them."""
     line = st.container(horizontal=True, vertical_alignment="center")
-    line.markdown(f":material/description: **{md(', '.join(upload.name for upload in uploads))}**", width="content")
+    names = ", ".join(upload.name for upload in held_files(key))
+    line.markdown(f":material/description: **{md(names)}**", width="content")
     line.button(_("Use another file"), type="tertiary", icon=":material/close:", on_click=hold, args=(key, []))
-    sheet, header = st.session_state.get(f"{serial}-sheet"), st.session_state.get(language_key(f"{serial}-header"))
+    guessed: dict[str, Any] = {"index": None, "placeholder": plain("as guessed"), "persist_state": "session"}
+    first_row = {True: plain("names the columns"), False: plain("is data")}
     with line.popover(_("Reading options"), type="tertiary"):
-        names = {True: plain("names the columns"), False: plain("is data")}
-        st.selectbox(
-            _("The first row"),
-            list(names),
-            None,
-            names.__getitem__,
-            language_key(f"{serial}-header"),
-            placeholder=plain("as guessed"),
-            persist_state="session",
-        )
+        header_key, encoding_key = language_key(widget_key(key, "header")), widget_key(key, "encoding")
+        header = st.selectbox(_("The first row"), first_row, format_func=first_row.get, key=header_key, **guessed)
+        encoding = st.selectbox(_("Encoding"), _ENCODINGS, format_func=_ENCODINGS.get, key=encoding_key, **guessed)
+    return line, {"sheet": st.session_state.get(widget_key(key, "sheet")), "header": header, "encoding": encoding}
+
+
+def sheet_select(line: Any, key: str, sheets: list[str], read: str | None) -> None:
+    if len(sheets) > 1:
+        shown, box = read or plain("as guessed"), widget_key(key, "sheet")
+        line.selectbox(_("Sheet"), sheets, None, key=box, placeholder=shown, width=200, persist_state="session")
+
+
+def held_table(key: str) -> Table:
+    """The held files as one table, under the line that names them."""
+    line, options = file_line(key)
     table = state.remember(
-        f"{key}-table", (serial, sheet, header), lambda: read_tables(uploads, sheet=sheet, header=header)
+        f"{key}-table", (widget_key(key, ""), options), lambda: read_tables(held_files(key), **options)
     )
-    if len(table.sheets) > 1:
-        shown = table.sheet or plain("All")
-        line.selectbox(
-            _("Sheet"), table.sheets, None, key=f"{serial}-sheet", placeholder=shown, width=200, persist_state="session"
-        )
+    sheet_select(line, key, table.sheets, table.sheet or plain("All"))
     st.dataframe(table.frame.head(5).apply(lambda cells: cells.str[:300]), hide_index=True)
     notes(table.notes)
     return table
@@ -97,7 +104,7 @@ def held_table(key: str) -> Table:
 
 def column_select(label: str, table: Table, guess: str | None, key: str, role: str) -> str | None:
     names = list(table.frame.columns)
-    key = f"{_serial(key)}-{role}-{hash((table.sheet, *names))}"
+    key = widget_key(key, f"{role}-{hash((table.sheet, guess, *names))}")
     return st.selectbox(
         label, names, names.index(guess) if guess else None, key=key, width=220, persist_state="session"
     )
@@ -114,14 +121,15 @@ def first_guess(table: Table, key: str, *, labelled: bool, language: str | None 
 def confirmed(questions: list[Message], key: str) -> bool:
     for question in questions:
         st.warning(say(question), icon=":material/help:")
+    box = widget_key(key, f"confirmed-{hash(tuple(map(str, questions)))}")  # a new question needs a new answer
     return not questions or st.checkbox(
-        _("I have checked: the choices above are right"), key=f"{_serial(key)}-confirmed", persist_state="session"
+        _("I have checked: the choices above are right"), key=box, persist_state="session"
     )
 
 
 def _mapping(layout: Layout, key: str) -> dict[str, str | None]:
     """The labels as the user has changed them. The editor forgets on a change of page, so they are kept beside it."""
-    key = f"{_serial(key)}-labels-{hash((layout.label_column, str(layout.mapping)))}"
+    key = widget_key(key, f"labels-{hash((layout.label_column, str(layout.mapping)))}")
     editor = f"{key}-{language()}"
     if editor not in st.session_state:
         st.session_state[f"{key}-start"] = st.session_state.get(key, layout.mapping)
@@ -137,7 +145,7 @@ def _mapping(layout: Layout, key: str) -> dict[str, str | None]:
             column_config=headings,
             key=editor,
         )
-    labels = [label.strip() or None for label in edited["label"].fillna("")]
+    labels = [typed_label(label) or None for label in edited["label"].fillna("")]
     st.session_state[key] = dict(zip(start, labels, strict=True))
     return st.session_state[key]
 
@@ -145,7 +153,7 @@ def _mapping(layout: Layout, key: str) -> dict[str, str | None]:
 def held_corpus(key: str) -> Corpus | None:
     """The held files as a corpus; None while a question is open."""
     table = held_table(key)
-    guess = first_guess(table, key, labelled=True)
+    guess = first_guess(table, key, labelled=True, language=st.session_state.get(widget_key(key, "language")))
     with st.container(horizontal=True, vertical_alignment="bottom"):
         text = column_select(_("Text column"), table, guess.text_column, key, "text")
         label = column_select(_("Label column"), table, guess.label_column, key, "label")
@@ -154,25 +162,25 @@ def held_corpus(key: str) -> Corpus | None:
             list(LANGUAGES),
             None,
             LANGUAGES.__getitem__,
-            f"{_serial(key)}-language",
+            widget_key(key, "language"),
             placeholder=plain("as guessed"),
             width=160,
             persist_state="session",
         )
-        neutral, scale = (st.session_state.get(f"{_serial(key)}-{name}") for name in ("neutral", "scale"))
+        neutral, scale = (st.session_state.get(widget_key(key, name)) for name in ("neutral", "scale"))
         options: dict[str, Any] = {"text_column": text, "label_column": label, "neutral": bool(neutral), "scale": scale}
         layout = state.remember(f"{key}-layout", (state.Same(table), options), lambda: guess_layout(table, **options))
         if layout.is_rating or scale:
             st.selectbox(
                 _("Ratings out of"),
-                [5, 10, 100],
+                [4, 5, 6, 7, 10, 100],
                 None,
-                key=f"{_serial(key)}-scale",
+                key=widget_key(key, "scale"),
                 placeholder=plain("as guessed"),
                 width=160,
                 persist_state="session",
             )
-            st.toggle(_("Keep the middle as NEU"), key=f"{_serial(key)}-neutral", persist_state="session")
+            st.toggle(_("Keep the middle as NEU"), key=widget_key(key, "neutral"), persist_state="session")
         mapping = _mapping(layout, key) if layout.mapping else {}
     groups: dict[str | None, list[str]] = {}
     for raw, name in mapping.items():
@@ -183,6 +191,7 @@ def held_corpus(key: str) -> Corpus | None:
             md(f"{', '.join(raws[:12])}{' …' * (len(raws) > 12)} → {name or nothing}") for name, raws in groups.items()
         )
     )
+    notes(layout.notes)
     sure = confirmed([*guess.questions, *layout.questions], key)
     layout = replace(layout, mapping=mapping)
     corpus = state.remember(
@@ -200,7 +209,12 @@ def summary(corpus: Corpus) -> None:
         f"{md(marked(name, list(corpus.label_counts)))} {count:,}" for name, count in corpus.label_counts.items()
     )
     with st.container(horizontal=True, vertical_alignment="center"):
-        used = _("**{used:,} rows used**, {left:,} left out", used=len(corpus), left=len(corpus.left_out))
+        used = n_(
+            "**{count:,} row used**, {left:,} left out",
+            "**{count:,} rows used**, {left:,} left out",
+            count=len(corpus),
+            left=len(corpus.left_out),
+        )
         st.markdown(f"{used} · {labels} · {LANGUAGES[corpus.language]}", width="content")
         if len(corpus.left_out):
             reasons = {reason: translate(reason) for reason in corpus.left_out["reason"].unique()}

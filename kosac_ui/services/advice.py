@@ -1,7 +1,7 @@
 """What about a corpus will weaken a lexicon built from it."""
 
 from kosac_core.corpus import Corpus
-from kosac_core.messages import Message
+from kosac_core.messages import Message, Plural
 
 FEW_TEXTS = 500
 FEW_PER_LABEL = 30
@@ -18,12 +18,15 @@ def advice(corpus: Corpus) -> list[Message]:
             "check the label column, or add texts with another label.",
             label=largest,
         ): len(counts) == 1,
-        Message(
+        Plural(
+            "With only {count:,} text, the lexicon will be small and its accuracy uncertain. "
+            "A few thousand texts work much better.",
             "With only {count:,} texts, the lexicon will be small and its accuracy uncertain. "
             "A few thousand texts work much better.",
             count=len(corpus),
         ): len(corpus) < FEW_TEXTS,
-        Message(
+        Plural(
+            "The label {label} has only {count:,} text, too few to learn much from. Add more, or leave it out.",
             "The label {label} has only {count:,} texts, too few to learn much from. Add more, or leave it out.",
             label=smallest,
             count=counts[smallest],
