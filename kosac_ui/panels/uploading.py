@@ -102,12 +102,12 @@ def held_table(key: str) -> Table:
     return table
 
 
-def column_select(label: str, table: Table, guess: str | None, key: str, role: str) -> str | None:
-    names = list(table.frame.columns)
-    key = widget_key(key, f"{role}-{hash((table.sheet, guess, *names))}")
-    return st.selectbox(
-        label, names, names.index(guess) if guess else None, key=key, width=220, persist_state="session"
-    )
+def column_select(label: str, table: Table, guess: str | None, key: str, role: str, none: str = "") -> str | None:
+    """`none` words the choice of no column, where that is allowed."""
+    names = list(table.frame.columns) + ([""] if none else [])
+    box = language_key(widget_key(key, f"{role}-{hash((table.sheet, guess, *names))}"))
+    index = names.index(guess or "") if guess or none else None
+    return st.selectbox(label, names, index, lambda name: name or none, box, width=220, persist_state="session") or None
 
 
 def first_guess(table: Table, key: str, *, labelled: bool, language: str | None = None) -> Layout:
@@ -150,14 +150,44 @@ def _mapping(layout: Layout, key: str) -> dict[str, str | None]:
     return st.session_state[key]
 
 
+def _rating_options(layout: Layout, key: str) -> None:
+    if layout.is_rating or st.session_state.get(widget_key(key, "scale")):
+        st.selectbox(
+            _("Ratings out of"),
+            [4, 5, 6, 7, 10, 100],
+            None,
+            key=widget_key(key, "scale"),
+            placeholder=f"{layout.top:g}" if layout.top else plain("as guessed"),
+            width=160,
+            persist_state="session",
+        )
+        st.toggle(_("Keep the middle as NEU"), key=widget_key(key, "neutral"), persist_state="session")
+
+
+def _show_mapping(mapping: dict[str, str | None]) -> None:
+    groups: dict[str, list[str]] = {}
+    for raw, name in mapping.items():
+        groups.setdefault(name or plain("left out"), []).append(raw or "∅")
+    lines = (f"{', '.join(raws[:12])}{' …' if raws[12:] else ''} → {name}" for name, raws in groups.items())
+    st.caption(" · ".join(map(md, lines)))
+
+
+def held_texts(key: str) -> tuple[Table, str, str | None] | None:
+    """After `held_corpus`, for a file without labels: its table, its column of texts and any chosen language."""
+    return st.session_state.pop(f"{key}-texts", None)
+
+
 def held_corpus(key: str) -> Corpus | None:
-    """The held files as a corpus; None while a question is open."""
+    """The held files as a corpus; None while a question is open, or if they have no labels."""
+    st.session_state.pop(f"{key}-texts", None)
     table = held_table(key)
-    guess = first_guess(table, key, labelled=True, language=st.session_state.get(widget_key(key, "language")))
-    with st.container(horizontal=True, vertical_alignment="bottom"):
-        text = column_select(_("Text column"), table, guess.text_column, key, "text")
-        label = column_select(_("Label column"), table, guess.label_column, key, "label")
-        written_in = st.selectbox(
+    written_in = st.session_state.get(widget_key(key, "language"))
+    guess = first_guess(table, key, labelled=True, language=written_in)
+    row = st.container(horizontal=True, vertical_alignment="bottom")
+    with row:
+        text = column_select(_("Text column"), table, guess.text_column, key, "text") or guess.text_column
+        label = column_select(_("Label column"), table, guess.label_column, key, "label", plain("No labels"))
+        st.selectbox(
             _("Language"),
             list(LANGUAGES),
             None,
@@ -167,33 +197,19 @@ def held_corpus(key: str) -> Corpus | None:
             width=160,
             persist_state="session",
         )
-        neutral, scale = (st.session_state.get(widget_key(key, name)) for name in ("neutral", "scale"))
-        options: dict[str, Any] = {"text_column": text, "label_column": label, "neutral": bool(neutral), "scale": scale}
-        layout = state.remember(f"{key}-layout", (state.Same(table), options), lambda: guess_layout(table, **options))
-        if layout.is_rating or scale:
-            st.selectbox(
-                _("Ratings out of"),
-                [4, 5, 6, 7, 10, 100],
-                None,
-                key=widget_key(key, "scale"),
-                placeholder=plain("as guessed"),
-                width=160,
-                persist_state="session",
-            )
-            st.toggle(_("Keep the middle as NEU"), key=widget_key(key, "neutral"), persist_state="session")
-        mapping = _mapping(layout, key) if layout.mapping else {}
-    groups: dict[str | None, list[str]] = {}
-    for raw, name in mapping.items():
-        groups.setdefault(name, []).append(raw or "∅")
-    nothing = plain("left out")
-    st.caption(
-        " · ".join(
-            md(f"{', '.join(raws[:12])}{' …' * (len(raws) > 12)} → {name or nothing}") for name, raws in groups.items()
-        )
-    )
+    if label is None:
+        if confirmed(first_guess(table, key, labelled=False, language=written_in).questions, key):
+            st.session_state[f"{key}-texts"] = table, text, written_in
+        return None
+    neutral, scale = (st.session_state.get(widget_key(key, name)) for name in ("neutral", "scale"))
+    options: dict[str, Any] = {"text_column": text, "label_column": label, "neutral": bool(neutral), "scale": scale}
+    layout = state.remember(f"{key}-layout", (state.Same(table), options), lambda: guess_layout(table, **options))
+    with row:
+        _rating_options(layout, key)
+        layout = replace(layout, mapping=_mapping(layout, key))
+    _show_mapping(layout.mapping)
     notes(layout.notes)
     sure = confirmed([*guess.questions, *layout.questions], key)
-    layout = replace(layout, mapping=mapping)
     corpus = state.remember(
         f"{key}-corpus",
         (state.Same(table), layout, written_in),
