@@ -140,9 +140,13 @@ def _entries(study: Study) -> Iterator[str]:
         )
     yield _tag("h2", Message("Top entries")) + '<div class="pair">'
     for label in positive_first(labels):
-        top = browser.entries(view, label, 20)[0][["reading", "entry", "freq", "weight"]].itertuples(index=False)
-        rows = ((word, entry, f"{freq:,}", f"{weight:+.2f}") for word, entry, freq, weight in top)
-        table = _table([Message("Entry"), "", Message("Seen"), Message("Weight")], rows)
+        top = browser.entries(view, label, 20)[0][["reading", "entry", "freq", "share", "weight"]]
+        rows = (
+            (word, entry, f"{freq:,}", percent(share) if freq else "", f"{weight:+.2f}")
+            for word, entry, freq, share, weight in top.itertuples(index=False)
+        )
+        head = [Message("Entry"), "", Message("Seen"), Message("Under {label}", label=label), Message("Weight")]
+        table = _table(head, rows)
         yield f"<div>{_tag('h3', marked(label, labels))}{table}</div>"
     yield "</div>"
 

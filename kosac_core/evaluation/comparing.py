@@ -140,7 +140,12 @@ def compare_evaluations(first: Evaluation, second: Evaluation) -> Comparison:
             raise KosacError("No text of this corpus is a fair test for both lexicons. Choose another corpus.")
         cut = each if len(rows) == each.rows else each.take(rows)
         skipped = each.skipped + each.rows - cut.rows
-        pair.append(replace(cut, examples=_with_labels(cut.examples, labels), skipped=skipped))
+        notes = list(each.notes)
+        if labels != tuple(label for label in each.examples.labels if label in each.scores.labels):
+            notes.append(
+                Message("Only the labels that both lexicons have count here: {labels}.", labels=", ".join(labels))
+            )
+        pair.append(replace(cut, examples=_with_labels(cut.examples, labels), skipped=skipped, notes=notes))
     return Comparison(*pair)
 
 

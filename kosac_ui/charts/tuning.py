@@ -141,6 +141,6 @@ def threshold_chart(curve: pd.DataFrame, threshold: float) -> go.Figure:
         plain("Recall of POS"),
         plain("Precision of POS"),
         showlegend=False,
-        xaxis_tickformat=".0%",
-        yaxis_tickformat=".0%",
+        xaxis_tickformat=".1~%",
+        yaxis_tickformat=".1~%",
     )

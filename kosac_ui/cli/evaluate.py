@@ -7,7 +7,7 @@ import typer
 
 from .console import note, progress_bar, show
 from .inputs import open_corpus, open_lexicon
-from .options import Files, Fit, Json, LexiconName, ReadOptions, Scoring, reads_corpus
+from .options import Files, Fit, Json, LexiconName, ReadOptions, Scoring, Threshold, reads_corpus
 
 Folds = Annotated[int | None, typer.Option(help="On its own corpus, cross-validate a lexicon in this many folds.")]
 Seed = Annotated[int, typer.Option(min=0, help="Decides which texts are held out, or go into which fold.")]
@@ -33,9 +33,7 @@ def evaluate(
     lexicon: LexiconName,
     files: Files,
     scoring: Scoring = "multiscale",
-    threshold: Annotated[
-        float | None, typer.Option(min=-1, max=1, help="The polarity score above which a text is POS. The lexicon's.")
-    ] = None,
+    threshold: Threshold = None,
     held_out: Annotated[
         bool, typer.Option("--held-out", help="On its own corpus, build it from four fifths and test on the rest.")
     ] = False,

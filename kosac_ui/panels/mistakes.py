@@ -30,7 +30,7 @@ def tested_texts(key: str, evaluation: Evaluation, rows: np.ndarray, which: str)
             return f"{marked(labels[verdict], labels)} {scores.polarity[0]:+.2f}"
         return f"{marked(labels[verdict], labels)} {min(scores.probabilities[0, verdict], 0.99):.0%}"
 
-    highlighted_reviews(key, evaluation.scorer, evaluation.examples.tokens, rows, which)
+    highlighted_reviews(key, evaluation.scorer, evaluation.examples.tokens, rows, which, tag=tag)
 
 
 def _verdict_name(evaluation: Evaluation, verdict: int) -> str:

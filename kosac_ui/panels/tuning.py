@@ -139,12 +139,21 @@ def sweep(trial: Trial) -> None:
         st.caption(_("The default settings are {settings}.", settings=_settings(base, tuning.REFERENCE_VALUES)))
     with right:
         parts.chart(trade_off_chart(table), "trade-off")
-        st.caption(
-            _(
-                "★ marks a setting that no smaller lexicon beats, and that beats always answering {label}.",
-                label=base["majority_label"],
+        label = base["majority_label"]
+        if table["best_trade_off"].any():
+            st.caption(
+                _(
+                    "★ marks a setting that no smaller lexicon beats, and that beats always answering {label}.",
+                    label=label,
+                )
             )
-        )
+        else:
+            st.caption(
+                _(
+                    "No setting earns a ★ here: it must also be more accurate than always answering {label}.",
+                    label=label,
+                )
+            )
     _table(trial, table, ["knob", "setting"], "sweep", lambda row: _settings(row, [row["knob"]]))
     with st.expander(_("A chart for each setting")):
         for name, place in zip(table["knob"].unique(), [*st.columns(2), *st.columns(2)], strict=False):

@@ -25,7 +25,7 @@ def compare(first: Lexicon, second: Lexicon) -> pd.DataFrame:
         frame[f"weight_{side}"] = pd.Series(lexicon.weight, index=rows)
         letters[rows] |= lexicon.keys.letters
         # Fitted weights are far smaller than counted ones, so each is measured against its own lexicon's.
-        backed = spread * np.log(lexicon.freq + 2)
+        backed = (np.abs(lexicon.weight) if lexicon.poles else spread) * np.log(lexicon.freq + 2)
         strength[number, rows] = backed / max(np.quantile(backed, 0.99) if len(backed) else 0, 1e-9)
     opposed = (POS, NEG) if first.poles and second.poles else set(first.labels) & set(second.labels)
     frame["flips"] = frame[["label_a", "label_b"]].isin(opposed).all(axis=1) & (frame["label_a"] != frame["label_b"])
