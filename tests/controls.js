@@ -1,7 +1,18 @@
 // Every control that a person could use on the page now, each with its kind and a name that is shared by its like.
 () => {
   const kinds = {
-    skip: '[data-testid="stMainMenu"] *, [data-testid="stElementToolbar"] *, [data-testid="stTooltipIcon"] > * > button:not([data-testid]), [data-testid="stFileUploaderDropzone"] button, [data-testid="stSelectbox"] button, [data-testid="stTopNavLink"], [data-testid="stLogoLink"], canvas *',
+    skip: [
+      '[data-testid="stMainMenu"] *',
+      '[data-testid="stElementToolbar"] *',
+      '[data-testid="stTooltipIcon"] > * > button:not([data-testid])',
+      '[data-testid="stFileUploaderDropzone"] button',
+      '[data-testid="stSelectbox"] button',
+      '[data-testid="stTopNavLink"]',
+      '[data-testid="stLogoLink"]',
+      'canvas *',
+      '[data-testid*="SkipTo"]',
+      'a[href^="#"]',
+    ].join(),
     upload: "input[type=file]",
     select: '[role="combobox"]',
     slider: 'input[type=range], [role="slider"]',
@@ -22,7 +33,7 @@
     const host = node.getRootNode().host
     const key = (host ?? node).closest('[class*="st-key-"]')?.className.match(/st-key-(\S+)/)[1] ?? ""
     const words = (node.getAttribute("aria-label") || node.innerText || "").trim().replace(/\s+/g, " ").slice(0, 60)
-    const name = host ? `${key} ${node.tagName} ${node.getAttribute("class") ?? ""}` : words || key
+    const name = host ? `${key} ${node.tagName} ${node.getAttribute("class") ?? ""}` : key === "language" ? key : words || key
     found.push({ node, kind, words: words || key, group: `${kind} ${name}`.replace(/\d+/g, "") })
   }
   window.controls = found.map(each => each.node)

@@ -23,6 +23,7 @@ from playwright.sync_api import expect
 from screens import SAMPLE
 
 from kosac_core import Corpus, build_lexicon
+from kosac_core.catalogue import files_needed
 from kosac_core.lexicon.base import Edit
 from kosac_core.lexicon.editing import with_edits
 from kosac_ui.services.workspace import Collection, Workspace
@@ -34,18 +35,8 @@ STEPS = int(os.environ.get("KOSAC_WALK_STEPS", 8))
 PAGES = os.environ.get("KOSAC_WALK_PAGES", ",".join(sorted(path.stem for path in (ROOT / "pages").glob("*.py"))))
 FIND_CONTROLS = Path(__file__).with_name("controls.js").read_text(encoding="utf-8")
 
-TEXTS = [
-    "",
-    " ",
-    "맛없다",
-    "배송, 포장",
-    "좋다\n별로",
-    "not good",
-    "ㅋㅋㅋ 😀",
-    "<b>*a*</b> {0} %s [(\\",
-    "SHOP",
-    "가" * 300,
-]
+TEXTS = ["", " ", "맛없다", "배송, 포장", "좋다\n별로", "not good", "ㅋㅋㅋ 😀", "SHOP", "가" * 300]
+TEXTS += ["<b>*a*</b> {0} %s [(\\", "SELECT * FROM lexicon", "친절한데 배송은 안 빨라요. 어제 받았어요."]
 NUMBERS = ["0", "1", "3", "-1", "0.5", "99999"]
 FILES = {
     "리뷰.csv": SAMPLE[::5].to_csv(index=False).encode("cp949", "replace"),
@@ -74,7 +65,7 @@ def stock(workspace):
 class Walk:
     def __init__(self, user, seed):
         self.tabs, self.random, self.workspace = [user], random.Random(seed), Workspace(user.server.home)
-        self.tried, self.trail = Counter(), []
+        self.tried, self.seen, self.trail = Counter(), set(), []
 
     @property
     def page(self):
@@ -114,7 +105,8 @@ class Walk:
             move()
             return ""
         groups = {control["group"]: control for control in self.random.sample(controls, len(controls))}
-        control = min(groups.values(), key=lambda each: self.tried[each["group"]] + 1.5 * self.random.random())
+        control = min(groups.values(), key=self.familiarity)
+        self.seen |= groups.keys()
         if control["inLayer"] and self.random.random() < 0.2 * (1 + self.tried[control["group"]]):
             return self.escape()
         self.tried[control["group"]] += 1
@@ -122,6 +114,11 @@ class Walk:
         action = self.note(f"{control['kind']} {control['words']!r}")
         getattr(self, control["kind"])(node)
         return action
+
+    def familiarity(self, control):
+        """Least for what the last step revealed, so that the walk follows a task to its end."""
+        group = control["group"]
+        return self.tried[group] + 0.5 * (group in self.seen) + 1.2 * self.random.random()
 
     def pick(self, options):
         chosen = self.random.choice(options)
@@ -185,7 +182,8 @@ class Walk:
         with suppress(BrowserTimeout):  # it may have nothing left to offer
             options.first.wait_for(timeout=3000)
             names = options.all_inner_texts()
-            options.nth(names.index(self.pick(names))).click(timeout=3000)
+            offline = [name for name in names if not files_needed(name.partition(" ")[0])]
+            options.nth(names.index(self.pick([*offline, self.random.choice(names)]))).click(timeout=3000)
 
     def slider(self, node):
         node.focus()
