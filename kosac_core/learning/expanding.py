@@ -26,6 +26,7 @@ from ..tokens.arrays import Tokens
 from ..tokens.cache import tokenize_all
 from ..tokens.display import written_form
 from ..tokens.similar import similarities
+from ..tokens.spelling import CHAR_TAG
 from ..tokens.tokenizer import Tokenizer
 
 SEED_WEIGHT = 2.0
@@ -37,15 +38,17 @@ _TAG_WEIGHTS = {"VA": 1.0, "XR": 1.0, "VV": 0.8, "MAG": 0.8, "IC": 0.8, "W_EMOJI
 
 @dataclass(frozen=True, eq=False)
 class Expansion:
-    """`words` has `entry`, `weight`, `texts` (how many hold it) and `seed`, strongest first."""
+    """`words` has `entry`, `weight`, `texts` (how many hold it) and `seed`, strongest first. The texts lack `absent`."""
 
     words: pd.DataFrame
+    absent: list[str]
     tokenizer: Tokenizer
 
     def lexicon(self) -> Lexicon:
         seeds = self.words[self.words["seed"]]
         sides = {POS: seeds["entry"][seeds["weight"] > 0].tolist(), NEG: seeds["entry"][seeds["weight"] < 0].tolist()}
-        return _word_list(self.words["entry"].tolist(), self.words["weight"].to_numpy(), self.tokenizer, seeds=sides)
+        entries, weights = self.words["entry"].tolist(), self.words["weight"].to_numpy()
+        return _word_list(entries, weights, self.tokenizer, seeds=sides, absent_seeds=self.absent)
 
 
 def _word_list(entries: list[str], weights: np.ndarray, tokenizer: Tokenizer, **details: object) -> Lexicon:
@@ -62,11 +65,13 @@ def check_seeds(positive: Sequence[str], negative: Sequence[str]) -> None:
         raise KosacError("{words} cannot be both positive and negative. Take it off one side.", words=words)
 
 
-def _with_other_spellings(signs: dict[str, int], tokens: Tokens, tokenizer: Tokenizer) -> dict[str, int]:
-    """Add the other tokens that Kiwi writes a seed as: 신선/XR for 신선하/VA."""
+def _find_seeds(signs: dict[str, int], tokens: Tokens, tokenizer: Tokenizer) -> tuple[dict[str, int], list[str]]:
+    """The seeds with the other tokens that Kiwi writes them as (신선/XR for 신선하/VA), and those that the texts lack."""
     start, stop, word = find_words(list(signs), tokens, tokenizer)
-    single, values = stop - start == 1, np.array(list(signs.values()))
-    return dict(zip(tokens.vocabulary[tokens.ids[start[single]]], values[word[single]], strict=True)) | signs
+    single, values, found = stop - start == 1, np.array(list(signs.values())), set(word.tolist())
+    spellings = dict(zip(tokens.vocabulary[tokens.ids[start[single]]], values[word[single]], strict=True))
+    absent = [seed for number, seed in enumerate(signs) if number not in found and signs[seed]]
+    return spellings | signs, [seed for seed in absent if not seed.endswith(CHAR_TAG)]
 
 
 def _opinion_weight(token: str, language: str) -> float:
@@ -104,7 +109,7 @@ def expand(
     if len(tokens) > MOST_TEXTS:
         tokens = tokens.take(np.sort(np.random.default_rng(0).choice(len(tokens), MOST_TEXTS, replace=False)))
     typed = dict.fromkeys(rejected, 0) | dict.fromkeys(positive, 1) | dict.fromkeys(negative, -1)
-    seeds = _with_other_spellings(typed, tokens, tokenizer)
+    seeds, absent = _find_seeds(typed, tokens, tokenizer)
     repeated = tokens.vocabulary[np.bincount(tokens.ids, minlength=len(tokens.vocabulary)) >= 2 + len(tokens) // 10_000]
     entries = [*seeds, *(token for token in repeated if token not in seeds and _opinion_weight(token, language))]
     signs, is_seed = np.array(list(seeds.values()), dtype=float), np.arange(len(entries)) < len(seeds)
@@ -138,7 +143,7 @@ def expand(
         weights = with_seeds(similar + _by_cooccurrence(uses, weights))
     words = pd.DataFrame({"entry": entries, "weight": weights.round(2), "texts": texts, "seed": is_seed})
     words = words[words["weight"] != 0].sort_values("weight", key=np.abs, ascending=False, kind="stable")
-    return Expansion(words.reset_index(drop=True), tokenizer)
+    return Expansion(words.reset_index(drop=True), absent, tokenizer)
 
 
 def seed_entries(words: str | Iterable[str], tokenizer: Tokenizer) -> tuple[str, ...]:

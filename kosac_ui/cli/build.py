@@ -1,12 +1,18 @@
 """The commands that learn a lexicon."""
 
-from typing import Annotated
+from dataclasses import replace
+from pathlib import Path
+from typing import Annotated, Any
 
 import typer
 
-from .console import check_output, counted_pieces, progress_bar
-from .inputs import open_corpus, save_lexicon
-from .options import Files, Fit, Force, Output, ReadOptions, reads_corpus
+from kosac_core.messages import KosacError
+
+from .console import check_output, counted_pieces, note, progress_bar
+from .inputs import open_corpus, open_lexicon, open_texts, save_lexicon
+from .options import File, Files, Fit, Force, Output, ReadOptions, reads_corpus, reads_texts
+
+_ALWAYS_TESTED = 50_000  # texts
 
 
 @reads_corpus
@@ -19,6 +25,10 @@ def build(
     min_prop: Annotated[float, typer.Option(help="The least max.prop to keep.")] = 0.0,
     pos: Annotated[str | None, typer.Option(help="content, content+ic, all (with --fit), or tags: NNG,VA.")] = None,
     fit: Fit = False,
+    start_from: Annotated[str | None, typer.Option(help="A lexicon to adapt to this corpus, such as reviews.")] = None,
+    test: Annotated[
+        bool | None, typer.Option("--test/--no-test", help="Note a held-out figure beside the bundled lexicon's.")
+    ] = None,
     quick: Annotated[bool, typer.Option("--quick", help="Analyse each distinct word once, out of context.")] = False,
     word: Annotated[list[str] | None, typer.Option(help="Add a name to the analyser's dictionary. Repeatable.")] = None,
     stream: Annotated[
@@ -28,23 +38,116 @@ def build(
 ) -> None:
     """Learn a lexicon from a labelled corpus."""
     check_output(output, force, files)
-    from kosac_core.learning.building import build_lexicon
     from kosac_core.lexicon.exporting import format_of
     from kosac_core.lexicon.settings import Settings, parse_numbers
 
     format_of(output)
-    settings, words = Settings(parse_numbers(ngrams), min_freq, min_prop, pos, fit), tuple(word or ())
-    with progress_bar() as progress:
-        if len(files) == 1 and (stream or (not fit and files[0].is_file() and files[0].stat().st_size > 200 << 20)):
-            from kosac_core.learning.streaming import build_streaming
-            from kosac_core.reading import stream_corpus
+    settings, words = (
+        Settings(parse_numbers(ngrams), min_freq, min_prop, pos, fit or bool(start_from)),
+        tuple(word or ()),
+    )
+    if stream and start_from:
+        raise KosacError("Adapting needs the whole corpus in memory. Leave out --stream, or use a part of the file.")
+    if len(files) == 1 and (
+        stream or (not settings.fit and files[0].is_file() and files[0].stat().st_size > 200 << 20)
+    ):
+        from kosac_core.learning.streaming import build_streaming
+        from kosac_core.reading import stream_corpus
 
-            pieces = counted_pieces(stream_corpus(files[0], **read_options))
+        pieces = counted_pieces(stream_corpus(files[0], **read_options))
+        with progress_bar() as progress:
             lexicon = build_streaming(pieces, settings, quick=quick, words=words, progress=progress)
-        else:
-            corpus = open_corpus(files, read_options)
-            lexicon = build_lexicon(corpus, **vars(settings), quick=quick, words=words, progress=progress)
+        note("A streamed build holds no texts out. Use `evaluate` on another file for its accuracy.")
+    else:
+        lexicon = _learn(open_corpus(files, read_options), settings, start_from, test, quick=quick, words=words)
     save_lexicon(lexicon, output)
+
+
+def _learn(corpus: Any, settings: Any, start_from: str | None, test: bool | None, **analysis: Any) -> Any:
+    """Unless told, a large corpus is tested only if its figure can be set beside the bundled lexicon's."""
+    from kosac_core.evaluation.holdout import after_edits, build_and_test
+    from kosac_core.learning.building import build_lexicon, record_start, tokenizer_for
+
+    from ..services.bundled import suits_bundled
+
+    start, name = (open_lexicon(start_from), Path(start_from).name) if start_from else (None, "")
+    if test is None:
+        test = len(corpus) <= _ALWAYS_TESTED or suits_bundled(corpus)
+    with progress_bar() as progress:
+        if test:
+            tokenizer = tokenizer_for(corpus, start, **analysis)
+            lexicon, evaluation = build_and_test(corpus, settings, tokenizer, start=start, progress=progress)
+        else:
+            lexicon = build_lexicon(corpus, **vars(settings), start_from=start, **analysis, progress=progress)
+    lexicon = record_start(lexicon.base or lexicon, start, name)
+    if start is not None:
+        note(f"{name} has {lexicon.details['adapted']['start_share']:.0%} of the say, and these labels the rest.")
+    if test:
+        _note_figures(evaluation and after_edits(evaluation, lexicon.edits))
+    else:
+        note("Not tested. Add --test for a held-out figure.")
+    return lexicon
+
+
+def _note_figures(evaluation: Any) -> None:
+    from kosac_core.evaluation.comparing import against_bundled
+
+    from ..services.bundled import BUNDLED_LEXICONS
+
+    if evaluation is None:
+        note("The corpus is too small to hold texts out, so there are no accuracy figures.")
+        return
+    lexicon, comparison = evaluation.scorer.lexicon, against_bundled(evaluation)
+    bundled = BUNDLED_LEXICONS[lexicon.language]
+    if comparison is None:
+        figures = f"Accuracy {evaluation.accuracy:.1%}, balanced {evaluation.balanced_accuracy:.1%}."
+        note(
+            figures,
+            *evaluation.notes,
+            f"No fair comparison with {bundled}: it has other labels, or has seen these texts.",
+        )
+        return
+    note(comparison.summary("This lexicon", bundled))
+    if comparison.difference < 0 and lexicon.start is None:
+        note(f"Add --start-from {bundled} to keep what {bundled} knows.")
+
+
+@reads_texts
+def expand(
+    read_options: ReadOptions,
+    file: File,
+    output: Output,
+    positive: Annotated[list[str], typer.Option(help="Positive seed words, with commas between them. About ten.")],
+    negative: Annotated[list[str], typer.Option(help="Negative seed words, with commas between them. About ten.")],
+    reject: Annotated[list[str] | None, typer.Option(help="Words to leave out, with commas between them.")] = None,
+    force: Force = False,
+) -> None:
+    """Make a lexicon from seed words and texts without labels."""
+    check_output(output, force, [file])
+    from kosac_core.learning.expanding import expand_lexicon
+    from kosac_core.lexicon.exporting import format_of
+    from kosac_core.limits import TEXT_CHARS
+    from kosac_core.reading import clean_texts
+    from kosac_core.text import guess_language
+    from kosac_core.tokens.display import written_form
+
+    format_of(output)
+    typed = [",".join(words) for words in (positive, negative, reject or ())]
+    table, column = open_texts(file, read_options, language=guess_language(typed[:2]))
+    texts = clean_texts(table.frame[column])
+    usable = texts[texts.str.len().between(1, TEXT_CHARS)]
+    note(f"{len(usable):,} texts used from the column {column}, {len(texts) - len(usable):,} empty or too long.")
+    with progress_bar() as progress:
+        lexicon = expand_lexicon(
+            usable, *typed[:2], reject=typed[2], language=read_options["language"], progress=progress
+        )
+    seeds, words = lexicon.details["seeds"], lexicon.to_frame()
+    for label in ("POS", "NEG"):
+        found = words["entry"][(words["max.value"] == label) & ~words["entry"].isin(seeds[label])].head(15)
+        note(f"{label} candidates: {', '.join(dict.fromkeys(map(written_form, found)))}")
+    if absent := lexicon.details["absent_seeds"]:
+        note(f"Not in these texts: {', '.join(map(written_form, absent))}.")
+    save_lexicon(replace(lexicon, source=file.stem), output)
 
 
 def rebuild_reviews(output: Output, force: Force = False) -> None:
@@ -59,4 +162,4 @@ def rebuild_reviews(output: Output, force: Force = False) -> None:
     save_lexicon(lexicon, output)
 
 
-COMMANDS = [build, rebuild_reviews]
+COMMANDS = [build, expand, rebuild_reviews]

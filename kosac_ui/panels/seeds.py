@@ -1,0 +1,107 @@
+"""Seed words: a few typed words, and the candidates that they suggest, to accept or reject."""
+
+from typing import Any
+
+import streamlit as st
+
+from kosac_core.corpus import NEG, POS
+from kosac_core.tokens.display import written_form
+
+from .. import notices, waiting
+from ..language import _, md, n_
+from ..parts import verdict_title
+from ..services.unlabelled import Candidate, Suggestions, Unlabelled
+from .building import start_job
+
+_EXAMPLES = {
+    "ko": {"positive": "좋다, 빠르다, 친절하다, 만족", "negative": "나쁘다, 느리다, 불편하다, 실망"},
+    "en": {"positive": "good, fast, friendly, recommend", "negative": "bad, slow, rude, broken"},
+}
+
+
+def _seed_box(texts: Unlabelled, side: str, label: str) -> None:
+    key, saved = f"seeds-{side}-{texts.item.name}", texts.record.get(side, "")
+    if st.session_state.get(f"{key}-saved") != saved or key not in st.session_state:
+        st.session_state[key] = st.session_state[f"{key}-saved"] = saved
+
+    def save() -> None:
+        Unlabelled.open(texts.workspace, texts.item.name).save(side, st.session_state[key])
+        st.session_state[f"{key}-saved"] = st.session_state[key]
+
+    example = _EXAMPLES[texts.tokenizer.language][side]
+    st.text_input(label, key=key, on_change=notices.callback(save), placeholder=example, max_chars=2000)
+
+
+def _candidate(texts: Unlabelled, candidate: Candidate, sign: int) -> None:
+    def decide(entry: str, decision: int) -> None:
+        texts.save("decisions", [*texts.decisions, [entry, decision]])
+
+    word = md(written_form(candidate.entry))
+    with st.container(gap=None):
+        with st.container(horizontal=True, vertical_alignment="center", wrap=False):
+            seen = n_("{count:,} text", "{count:,} texts", count=candidate.texts)
+            st.markdown(f"**{word}** :gray[:small[{seen}]]", width="stretch")
+            notices.action(_("Accept"), decide, candidate.entry, sign, key="seed", size="small")
+            notices.action(_("Reject"), decide, candidate.entry, 0, key="seed", size="small", type="tertiary")
+        st.caption("  \n".join(map(md, candidate.examples)))
+
+
+def _decisions(texts: Unlabelled) -> None:
+    def listed(wanted: int) -> str:
+        return ", ".join(written_form(entry) for entry, sign in texts.decisions if sign == wanted)
+
+    def undo(_last: Any) -> None:
+        texts.save("decisions", texts.decisions[:-1])
+
+    titles = {1: verdict_title(POS), -1: verdict_title(NEG), 0: _("Rejected")}
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.caption(
+            " · ".join(f"**{title}** {md(listed(sign))}" for sign, title in titles.items() if listed(sign)),
+            width="content",
+        )
+        notices.action(_("Undo"), undo, texts.decisions[-1], key="seed-undo", type="tertiary", icon=":material/undo:")
+
+
+def _save_button(texts: Unlabelled, found: Suggestions, *, busy: bool) -> None:
+    def save(*_drawn_for: Any) -> None:
+        now = Unlabelled.open(texts.workspace, texts.item.name)  # with a seed that was typed just before the click
+        start_job(now.item.name, now.seeds(), lambda job: now.save_seed_lexicon(job.progress))
+
+    with st.container(horizontal=True, vertical_alignment="center"):
+        options: dict[str, Any] = {"type": "primary", "icon": ":material/construction:", "disabled": busy}
+        notices.action(
+            _("Save as a lexicon"), save, texts.item, st.session_state.get("builds"), key="save-seeds", **options
+        )
+        st.caption(
+            n_(
+                "It will have {count:,} word. Accepted words weigh as much as seeds; the others weigh less.",
+                "It will have {count:,} words. Accepted words weigh as much as seeds; the others weigh less.",
+                count=found.size,
+            )
+        )
+
+
+def seed_words(texts: Unlabelled, *, busy: bool) -> None:
+    left, right = st.columns(2, gap="large")
+    with left:
+        _seed_box(texts, "positive", _("Positive seed words"))
+    with right:
+        _seed_box(texts, "negative", _("Negative seed words"))
+    if not all(texts.record.get(side, "").strip() for side in ("positive", "negative")):
+        st.caption(_("Type about ten words on each side, with commas between them, and press Enter."))
+        return
+    signature = texts.item.name, texts.item, texts.seeds()
+    found = waiting.computed("seeds", signature, lambda job: texts.suggest(job.progress), heavy=False)
+    if found:
+        if found.absent:
+            st.caption(_("Not in these texts: {words}.", words=", ".join(map(written_form, found.absent))))
+        _save_button(texts, found, busy=busy)
+        for place, label, sign in zip(st.columns(2, gap="large"), (POS, NEG), (1, -1), strict=True):
+            with place:
+                st.subheader(_("{label}: candidates", label=verdict_title(label)), anchor=False)
+                for candidate in found.candidates[sign]:
+                    _candidate(texts, candidate, sign)
+                if not found.candidates[sign]:
+                    st.caption(_("No more candidates."))
+    if texts.decisions:
+        _decisions(texts)
