@@ -38,7 +38,10 @@ _TAG_WEIGHTS = {"VA": 1.0, "XR": 1.0, "VV": 0.8, "MAG": 0.8, "IC": 0.8, "W_EMOJI
 
 @dataclass(frozen=True, eq=False)
 class Expansion:
-    """`words` has `entry`, `weight`, `texts` (how many hold it) and `seed`, strongest first. The texts lack `absent`."""
+    """`words` has `entry`, `weight`, `texts` (how many hold it) and `seed`, strongest first.
+
+    `absent` lists the seeds that no text holds.
+    """
 
     words: pd.DataFrame
     absent: list[str]
@@ -66,7 +69,7 @@ def check_seeds(positive: Sequence[str], negative: Sequence[str]) -> None:
 
 
 def _find_seeds(signs: dict[str, int], tokens: Tokens, tokenizer: Tokenizer) -> tuple[dict[str, int], list[str]]:
-    """The seeds with the other tokens that Kiwi writes them as (신선/XR for 신선하/VA), and those that the texts lack."""
+    """The seeds with Kiwi's other spellings of them (신선/XR for 신선하/VA), and those that the texts lack."""
     start, stop, word = find_words(list(signs), tokens, tokenizer)
     single, values, found = stop - start == 1, np.array(list(signs.values())), set(word.tolist())
     spellings = dict(zip(tokens.vocabulary[tokens.ids[start[single]]], values[word[single]], strict=True))
@@ -96,7 +99,8 @@ def _by_cooccurrence(uses: sparse.coo_array, weights: np.ndarray) -> np.ndarray:
     others = (uses @ weights)[uses.row] - uses.data * weights[uses.col]
     lean = np.tanh(others) * np.sign(uses.data)
     sides = np.column_stack([np.bincount(uses.col, np.maximum(side, 0), len(weights)) for side in (lean, -lean)])
-    smoothed = correct_skew(sides, sides.sum(axis=0)) + 1
+    # Every use adds a little to both sides, or words that only ever meet each other would talk each other up.
+    smoothed = correct_skew(sides, sides.sum(axis=0)) + 1 + 0.4 * np.bincount(uses.col, minlength=len(weights))[:, None]
     return np.log(smoothed[:, 0] / smoothed[:, 1])
 
 
@@ -132,6 +136,7 @@ def expand(
         known = ~np.isnan(lean) & ~is_seed
         if known.any():
             similar[known] = lean[known] - np.average(lean[known], weights=(trust * np.sqrt(texts + 1))[known])
+            similar[known] *= np.clip(1 + 7 * (nearest[known] - 0.45), 1, 3)  # surest for a seed's close neighbours
 
     def with_seeds(scores: np.ndarray) -> np.ndarray:
         scaled = scores * trust
@@ -147,7 +152,7 @@ def expand(
 
 
 def seed_entries(words: str | Iterable[str], tokenizer: Tokenizer) -> tuple[str, ...]:
-    """The entries for typed seed words: a list, or one string with commas between them. Three or more need no commas."""
+    """The entries for typed seed words: a list, or a string with commas between them. Three or more need none."""
     if isinstance(words, str):
         words = re.split(r"[,，、\n]", words)
         words = words[0].split() if len(words) == 1 and len(words[0].split()) > 2 else words

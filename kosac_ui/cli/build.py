@@ -90,9 +90,7 @@ def _learn(corpus: Any, settings: Any, start_from: str | None, test: bool | None
 
 
 def _note_figures(evaluation: Any) -> None:
-    from kosac_core.evaluation.comparing import against_bundled
-
-    from ..services.bundled import BUNDLED_LEXICONS
+    from kosac_core.evaluation.comparing import BUNDLED_LEXICONS, against_bundled
 
     if evaluation is None:
         note("The corpus is too small to hold texts out, so there are no accuracy figures.")
@@ -107,9 +105,10 @@ def _note_figures(evaluation: Any) -> None:
             f"No fair comparison with {bundled}: it has other labels, or has seen these texts.",
         )
         return
-    note(comparison.summary("This lexicon", bundled))
-    if comparison.difference < 0 and lexicon.start is None:
-        note(f"Add --start-from {bundled} to keep what {bundled} knows.")
+    note(comparison.summary("this lexicon", bundled))
+    if comparison.difference < 0:
+        advice = f" Add --start-from {bundled} to keep what {bundled} knows." if lexicon.start is None else ""
+        note(f"It did worse than the bundled lexicon.{advice}")
 
 
 @reads_texts

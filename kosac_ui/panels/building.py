@@ -7,7 +7,7 @@ import streamlit as st
 
 from kosac_core import limits
 from kosac_core.corpus import Corpus
-from kosac_core.evaluation.comparing import Comparison
+from kosac_core.evaluation.comparing import BUNDLED_LEXICONS, Comparison
 from kosac_core.lexicon.model import Lexicon
 
 from .. import state, waiting
@@ -16,7 +16,7 @@ from ..notices import explained
 from ..palette import marked, positive_first
 from ..parts import scroll_to_top
 from ..services.builds import BuildRequest, BuildResult, Words, is_same_build, readable_lexicon
-from ..services.bundled import BUNDLED_LEXICONS, was_learned_from
+from ..services.bundled import was_learned_from
 from ..services.jobs import Job
 from . import uploading
 from .exporting import download_lexicon
@@ -157,7 +157,8 @@ def show_comparison(comparison: Comparison, name: str) -> None:
         return
     if lexicon.start is None and lexicon.settings is not None:
         said += " " + _("Build again with “Start from a lexicon” to keep what {name} knows.", name=bundled)
-    st.warning(said, icon=":material/warning:")
+    worse = _("It did worse than the bundled lexicon.")
+    st.warning(f"**{worse}** {said}", icon=":material/warning:")
 
 
 def _origin(lexicon: Lexicon) -> str:

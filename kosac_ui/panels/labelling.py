@@ -3,6 +3,7 @@
 import streamlit as st
 
 from kosac_core.corpus import NEG, POS
+from kosac_core.evaluation.comparing import BUNDLED_LEXICONS
 from kosac_core.lexicon.settings import Settings
 
 from .. import notices, state, waiting
@@ -11,7 +12,6 @@ from ..language import _, plain
 from ..palette import marked
 from ..parts import draw, verdict_title
 from ..services.builds import BuildRequest
-from ..services.bundled import BUNDLED_LEXICONS
 from ..services.unlabelled import FEWEST_OF_A_LABEL, Unlabelled
 from .building import show_comparison, start_build
 

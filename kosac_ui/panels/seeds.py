@@ -9,10 +9,12 @@ from kosac_core.tokens.display import written_form
 
 from .. import notices, waiting
 from ..language import _, md, n_
-from ..parts import verdict_title
+from ..palette import colour
+from ..parts import draw, verdict_title
 from ..services.unlabelled import Candidate, Suggestions, Unlabelled
 from .building import start_job
 
+_AROUND = 18  # characters on each side of a word in an example
 _EXAMPLES = {
     "ko": {"positive": "좋다, 빠르다, 친절하다, 만족", "negative": "나쁘다, 느리다, 불편하다, 실망"},
     "en": {"positive": "good, fast, friendly, recommend", "negative": "bad, slow, rude, broken"},
@@ -32,6 +34,13 @@ def _seed_box(texts: Unlabelled, side: str, label: str) -> None:
     st.text_input(label, key=key, on_change=notices.callback(save), placeholder=example, max_chars=2000)
 
 
+def _excerpt(before: str, match: str, after: str, tint: str) -> list[dict[str, Any]]:
+    before = "…" + before[-_AROUND:] if len(before) > _AROUND else before
+    after = after[:_AROUND] + "…" if len(after) > _AROUND else after
+    parts = [{"text": before}, {"text": match, "colour": tint, "shade": 0.3}, {"text": after}]
+    return [{**part, "text": str(part["text"]).replace("\n", " ")} for part in parts]
+
+
 def _candidate(texts: Unlabelled, candidate: Candidate, sign: int) -> None:
     def decide(entry: str, decision: int) -> None:
         texts.save("decisions", [*texts.decisions, [entry, decision]])
@@ -43,7 +52,11 @@ def _candidate(texts: Unlabelled, candidate: Candidate, sign: int) -> None:
             st.markdown(f"**{word}** :gray[:small[{seen}]]", width="stretch")
             notices.action(_("Accept"), decide, candidate.entry, sign, key="seed", size="small")
             notices.action(_("Reject"), decide, candidate.entry, 0, key="seed", size="small", type="tertiary")
-        st.caption("  \n".join(map(md, candidate.examples)))
+        rows = [
+            {"parts": _excerpt(*line, colour(POS if sign > 0 else NEG))}
+            for line in candidate.examples[["before", "match", "after"]].to_numpy()
+        ]
+        draw("reviews", f"candidate-{candidate.entry}", rows=rows)
 
 
 def _decisions(texts: Unlabelled) -> None:

@@ -6,13 +6,14 @@ import streamlit as st
 
 from kosac_core import limits
 from kosac_core.corpus import Corpus
+from kosac_core.evaluation.comparing import BUNDLED_LEXICONS
 from kosac_core.lexicon.settings import TAG_NAMES, Settings
 from kosac_core.messages import N_
 
 from .. import address, pickers, state
 from ..charts.basic import SETTING_NAMES
 from ..language import _, language_key, plain, translate
-from ..services.bundled import BUNDLED_LEXICONS, suits_bundled
+from ..services.bundled import suits_bundled
 
 QUICK_FROM = 20_000
 _MEANINGS = {

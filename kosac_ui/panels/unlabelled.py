@@ -8,7 +8,7 @@ from .. import address, state
 from ..frame import sections
 from ..language import _, md, n_
 from ..notices import explained
-from ..services.unlabelled import Unlabelled, save_texts
+from ..services.unlabelled import MOST_TEXTS, Unlabelled, save_texts
 from . import uploading
 from .labelling import label_texts
 from .seeds import seed_words
@@ -24,9 +24,7 @@ def offer_ways(table: Table, column: str, language: str | None) -> None:
     ways = {
         "label": (
             _("Label a little"),
-            _(
-                "Press one key for each text. About 100 labels, ten minutes' work, adapt the bundled lexicon to your field."
-            ),
+            _("Press one key for each text. About 100 labels adapt the bundled lexicon to your field."),
         ),
         "seeds": (
             _("Start from seed words"),
@@ -80,9 +78,10 @@ def work_on(name: str, *, busy: bool) -> None:
     if left_out := texts.about["file_rows"] - len(texts.texts):
         st.caption(
             n_(
-                "{count:,} row of the file is not used: empty, repeated, too long, or outside a random sample of 50,000.",
-                "{count:,} rows of the file are not used: empty, repeated, too long, or outside a random sample of 50,000.",
+                "{count:,} row is not used: empty, repeated, too long, or outside a random sample of {most:,}.",
+                "{count:,} rows are not used: empty, repeated, too long, or outside a random sample of {most:,}.",
                 count=left_out,
+                most=MOST_TEXTS,
             )
         )
     way = sections("way", {"label": _("Label a little"), "seeds": _("Seed words")})

@@ -7,8 +7,8 @@ import numpy as np
 
 from kosac_core.corpus import Corpus
 from kosac_core.evaluation.comparing import Comparison, against_bundled
+from kosac_core.evaluation.figures import Evaluation
 from kosac_core.evaluation.holdout import after_edits, build_and_test
-from kosac_core.evaluation.measuring import Evaluation
 from kosac_core.learning.building import check_labels, record_start, tokenizer_for
 from kosac_core.lexicon.editing import with_edits
 from kosac_core.lexicon.model import Lexicon

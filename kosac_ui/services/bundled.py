@@ -4,9 +4,8 @@ import pandas as pd
 
 from kosac_core.catalogue import named_lexicon
 from kosac_core.corpus import NEG, POS, Corpus
+from kosac_core.evaluation.comparing import BUNDLED_LEXICONS
 from kosac_core.lexicon.model import Lexicon
-
-BUNDLED_LEXICONS = {"ko": "reviews", "en": "english"}
 
 
 def was_learned_from(lexicon: Lexicon, corpus: Corpus) -> bool:

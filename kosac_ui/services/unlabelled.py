@@ -12,8 +12,8 @@ import pandas as pd
 
 from kosac_core.catalogue import named_lexicon
 from kosac_core.corpus import NEG, POS, Corpus
-from kosac_core.evaluation.comparing import Comparison, against_bundled
-from kosac_core.evaluation.measuring import Evaluation, evaluate_examples
+from kosac_core.evaluation.comparing import BUNDLED_LEXICONS, Comparison, against_bundled
+from kosac_core.evaluation.measuring import evaluate_examples
 from kosac_core.learning.building import learn
 from kosac_core.learning.expanding import Expansion, check_seeds, expand, seed_entries
 from kosac_core.lexicon.settings import Settings
@@ -25,11 +25,11 @@ from kosac_core.scoring.scorer import Scorer
 from kosac_core.text import guess_language
 from kosac_core.tokens.arrays import Tokens
 from kosac_core.tokens.cache import Examples, tokenize_all
+from kosac_core.tokens.display import written_form
 from kosac_core.tokens.tokenizer import Tokenizer
 
 from .builds import BuildResult, top_words
-from .bundled import BUNDLED_LEXICONS
-from .evidence import examples_of
+from .evidence import Texts, examples_of
 from .workspace import Item, Workspace
 
 MOST_TEXTS = 50_000
@@ -40,9 +40,11 @@ CANDIDATES_SHOWN = 6
 
 @dataclass(frozen=True)
 class Candidate:
+    """`examples` are texts cut into `before`, `match` and `after`."""
+
     entry: str
     texts: int
-    examples: list[str]
+    examples: pd.DataFrame
 
 
 @dataclass(frozen=True)
@@ -52,11 +54,6 @@ class Suggestions:
     candidates: dict[int, list[Candidate]]
     absent: list[str]
     size: int
-
-
-def _excerpt(text: str, start: int, end: int, around: int = 20) -> str:
-    first, last = max(start - around, 0), end + around
-    return "…" * (first > 0) + text[first:last] + "…" * (last < len(text))
 
 
 def save_texts(workspace: Workspace, table: Table, column: str, language: str | None) -> str:
@@ -161,25 +158,17 @@ class Unlabelled:
 
     def suggest(self, progress: Progress) -> Suggestions:
         expansion, tokens = self._expand(progress)
-        words, candidates = expansion.words, {}
+        words, lexicon, candidates = expansion.words, expansion.lexicon(), {}
         for sign in (1, -1):
-            best = words[~words["seed"] & (words["weight"] * sign > 0)].head(CANDIDATES_SHOWN)
-            uses = examples_of(best["entry"].tolist(), tokens, self.tokenizer.language)
-            candidates[sign] = [
-                Candidate(
-                    entry,
-                    int(texts),
-                    [_excerpt(tokens.text(row), start, end) for row, start, end in uses.get(entry, [])],
-                )
-                for entry, texts in zip(best["entry"], best["texts"], strict=True)
-            ]
+            best = words[~words["seed"] & (words["weight"] * sign > 0)]
+            best = best[~best["entry"].map(written_form).duplicated()].head(CANDIDATES_SHOWN)
+            examples = examples_of(lexicon, Texts(self.item.name, tokens), best["entry"].tolist()) if len(best) else []
+            candidates[sign] = list(map(Candidate, best["entry"], best["texts"], examples))
         return Suggestions(candidates, expansion.absent, len(words))
 
     def save_seed_lexicon(self, progress: Progress) -> BuildResult:
         """Save under a free name, and test on the labelled texts if there are enough."""
         lexicon = replace(self._expand(progress)[0].lexicon(), source=self.item.name)
         name = self.workspace.save_lexicon(self.workspace.free_name("lexicons", self.item.name), lexicon)
-        evaluation: Evaluation | None = None
-        if self.has_enough_labels():
-            evaluation = evaluate_examples(Scorer(lexicon), self._examples())
+        evaluation = evaluate_examples(Scorer(lexicon), self._examples()) if self.has_enough_labels() else None
         return BuildResult(name, lexicon, evaluation, evaluation and against_bundled(evaluation), top_words(lexicon))
