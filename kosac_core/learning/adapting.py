@@ -1,4 +1,4 @@
-"""Adapt a lexicon to a corpus: mix its weights with those fitted to the corpus, in shares chosen by cross-validation."""
+"""Adapt a lexicon to a corpus: mix it with weights fitted to the corpus, in shares chosen by cross-validation."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -65,7 +65,7 @@ def _choose_shares(logits: np.ndarray, y: np.ndarray) -> tuple[np.ndarray, np.nd
     def loss(values: np.ndarray) -> float:
         influence, shifts = values[:parts], values[parts:]
         right = log_softmax(np.tensordot(influence / spread, logits, 1) + shifts, axis=1)[np.arange(texts), y]
-        return 4 * ((influence - 0.7) ** 2).sum() + 4 * shifts @ shifts - weight @ right
+        return 3 * ((influence - 0.3) ** 2).sum() + 3 * shifts @ shifts - weight @ right
 
     bounds = [(0, None)] * parts + [(None, None)] * width
     best = minimize(loss, np.zeros(parts + width), bounds=bounds).x
