@@ -10,6 +10,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from .. import limits
+from ..disk import retry_if_locked
 from ..limits import check_unpacked
 from ..messages import KosacError
 
@@ -58,8 +59,9 @@ def reporting_damage(name: str) -> Iterator[None]:
 
 def describe(source: Path | bytes, name: str) -> dict[str, Any] | None:
     """What the file says of itself, or None for Parquet from elsewhere."""
-    with reporting_damage(name):
-        metadata = pq.read_metadata(pa.BufferReader(source) if isinstance(source, bytes) else source).metadata or {}
+    file = pa.BufferReader(source) if isinstance(source, bytes) else retry_if_locked(lambda: source.open("rb"))
+    with file, reporting_damage(name):
+        metadata = pq.read_metadata(file).metadata or {}
         about = json.loads(metadata[_KEY]) if _KEY in metadata else None
         newer = about and about["format_version"] > FORMAT_VERSION
     if about and newer:

@@ -1,5 +1,6 @@
 """Count a corpus that does not fit in memory, piece by piece."""
 
+import glob
 import tempfile
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
@@ -51,7 +52,7 @@ def build_streaming(
     labels: dict[str, int] = {}
     hashes, tokenizer = [], Tokenizer()
     home().mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(dir=home(), prefix="counting-") as folder:
+    with tempfile.TemporaryDirectory(dir=home(), prefix="counting-", ignore_cleanup_errors=True) as folder:
         files = []
         for number, piece in enumerate(_gathered(pieces)):
             tokenizer = Tokenizer(piece.language, quick, words)
@@ -71,7 +72,11 @@ def build_streaming(
         sums = ", ".join(f"coalesce(sum(n) FILTER (label = {labels[name]}), 0)::BIGINT" for name in names)
         with duckdb.connect(config={"memory_limit": "1GB", "temp_directory": str(Path(folder, "spill"))}) as db:
             query = f"SELECT entry, {sums} FROM read_parquet(?) GROUP BY entry HAVING sum(n) >= ? ORDER BY entry"
-            entries, *counts = db.sql(query, params=[files, settings.min_freq]).to_arrow_table().columns
+            entries, *counts = (
+                db.sql(query, params=[[glob.escape(file) for file in files], settings.min_freq])
+                .to_arrow_table()
+                .columns
+            )
     seen = fingerprints(*hashes)
     whole = Lexicon(entries.combine_chunks(), names, np.column_stack(counts), tokenizer=tokenizer, seen=seen)
     return check_entries(whole.filtered(settings))

@@ -10,8 +10,8 @@ import pyarrow.compute as pc
 
 from ..lexicon.keys import Keys, letter_keys, word_keys
 from ..lexicon.model import Lexicon
-from ..tokens.arrays import Layer, Tokens, ranges
-from ..tokens.spelling import CHAR_TAG, SPACE, split_entry
+from ..tokens.arrays import LINE, Layer, Tokens, ranges
+from ..tokens.spelling import CHAR_TAG, SPACE, split_entries, split_entry
 
 
 @dataclass(frozen=True, eq=False)
@@ -140,8 +140,14 @@ def matched_tokens(matches: Matches) -> np.ndarray:
 
 def occurrences(entries: Sequence[str], tokens: Tokens, language: str) -> list[Matches]:
     """Every occurrence of a few entries, whatever lexicon they are from. `entry` numbers them as given."""
-    keys, layer = Keys.of(pa.array(entries, pa.string()), language), tokens.words
-    found = [Matches(layer, False, *keys.find(layer, tokens.per_token(word_keys), letters=False))]
+    named, layer, vocabulary_keys = pa.array(entries, pa.string()), tokens.words, tokens.per_word(word_keys)
+    keys, parts = Keys.of(named, language), split_entries(named, language).flatten().to_numpy(zero_copy_only=False)
+    # Only the entries' own tokens are matched, with a cut wherever two of them were not neighbours in one line.
+    at = np.flatnonzero(np.isin(vocabulary_keys, word_keys(parts)).take(tokens.ids))
+    cuts = np.flatnonzero((np.diff(at, prepend=-2) > 1) | (tokens.edges[at] >= LINE))
+    runs = Layer(tokens.ids[at], np.array([0, len(at)]), cuts)
+    start, stop, entry = keys.find(runs, vocabulary_keys[runs.symbols], letters=False)
+    found = [Matches(layer, False, at[start], at[stop - 1] + 1, entry)]
     return [*found, _letter_matches(keys, tokens)] if keys.letters.any() else found
 
 
@@ -153,7 +159,14 @@ def rows_to_search(entries: Sequence[str], tokens: Tokens, language: str) -> np.
         if entry.endswith(CHAR_TAG):
             piece = max(entry.removesuffix(CHAR_TAG).split(SPACE), key=len)
             holds |= np.asarray(pc.match_substring(tokens.texts, piece, ignore_case=piece != piece.upper()))
-        else:  # later in the vocabulary is rarer, as a rule
-            wanted[vocabulary.get_indexer(split_entry(entry, language)).max()] = True
+            continue
+        parts = split_entry(entry, language)
+        wanted[vocabulary.get_indexer(parts).max()] = True  # later in the vocabulary is rarer, as a rule
+        if language == "ko":  # Kiwi may have cut it otherwise. Only the last syllable of a word changes with its ending
+            word = "".join(part.rpartition("/")[0] for part in parts)
+            beginning = r"\s?".join(
+                f"\\x{{{ord(letter):x}}}" for letter in word[: 2 if len(parts[0].rpartition("/")[0]) > 2 else 1]
+            )
+            holds |= np.asarray(pc.match_substring_regex(tokens.texts, beginning, ignore_case=True))
     holds[np.searchsorted(tokens.offsets, np.flatnonzero(wanted[tokens.ids]), side="right") - 1] = True
     return np.flatnonzero(holds)

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..tokens.arrays import Tokens
+from ..tokens.arrays import CLAUSE, Tokens
 from .grammar import NO_RULES, RULES, Effect, Rules
 
 
@@ -40,6 +40,8 @@ def _classes(tokens: Tokens, language: str) -> np.ndarray:
     else:  # Kiwi reads 좋잖아 as 좋지 않아, but it agrees
         contracted = (classes[1:] == grammar.codes["LONG_NOT"]) & (tokens.starts[1:] < tokens.ends[:-1])
         classes[1:][contracted] = grammar.codes["OTHER"]
+        misread_ending = (classes[:-1] == grammar.codes["BOUND_NOUN"]) & (tokens.edges[1:] == CLAUSE)  # -는 데
+        classes[:-1][misread_ending] = grammar.codes["WHILE"]
     return classes
 
 

@@ -21,7 +21,7 @@ from .grammar import NO_RULES, Rules
 from .matching import Matches, find_matches
 
 SCORINGS = ("multiscale", "greedy")
-CLEAR_POLARITY = 0.5
+CLEAR_POLARITY = 0.4
 GRAMMATICAL_SHARE = 0.1  # counts credit endings and particles with the opinions of the words that they stand by
 _PIECE = 60_000  # tokens scored at a time: enough to keep numpy busy, few enough to stay in the processor's cache
 T = TypeVar("T")

@@ -178,11 +178,15 @@ class Tokens:
     def of(self, row: int) -> list[str]:
         return self.vocabulary[self.ids[self.offsets[row] : self.offsets[row + 1]]].tolist()
 
-    def per_token(self, describe: Callable[[np.ndarray], np.ndarray]) -> np.ndarray:
-        """Apply `describe` to the vocabulary, once, and give its answer for every position."""
+    def per_word(self, describe: Callable[[np.ndarray], np.ndarray]) -> np.ndarray:
+        """Apply `describe` to the vocabulary, once."""
         if describe not in self.described:
             self.described[describe] = describe(self.vocabulary)
-        return self.described[describe][self.ids]
+        return self.described[describe]
+
+    def per_token(self, describe: Callable[[np.ndarray], np.ndarray]) -> np.ndarray:
+        """The answer of `per_word` for every position."""
+        return self.per_word(describe)[self.ids]
 
     @cached_property
     def clauses(self) -> Clauses:

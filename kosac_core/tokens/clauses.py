@@ -31,13 +31,16 @@ KOREAN = Grammar(
         "PREDICATE": "VV VA",
         "LIGHT_VERB": "하/VV 싶/VV 보/VV 나/VV 있/VV 있/VA 없/VA 말/VV 않/VV 않/VA",
         "PARTICLE": "JX",
-        "DEPENDENT": "VX VCP VCN NNB JKS JKC JKG JKO JKB JKV JKQ JC EP ETM ETN XSN XSV XSA XSM",
+        "PLAIN_ADNOMINAL": "는/ETM 은/ETM ㄴ/ETM 던/ETM",
+        "DE": "데/NNB",
+        "BOUND": "VX VCP VCN NNB JKS JKC JKG JKO JKB JKV JKQ JC EP ETM ETN XSN XSV XSA XSM",
         "STOP": "SF",
         "COMMA": "SP",
         "SYMBOL": "SE SO SW SSC W_EMOJI Z_CODA",
         "OPENING": "SS SSO SB :/SP",
     },
     phrases={
+        "DEPENDENT": "BOUND | PLAIN_ADNOMINAL | DE",
         "MARK": "STOP | COMMA | SYMBOL",
         "TAIL": "PARTICLE? MARK*",
         "NAME": "NOUN | VERDICT | JUDGMENT",
@@ -69,6 +72,14 @@ _KOREAN_CLAUSE_ENDS = (
         "싸/VA 고/EC | 좋/VA 지만/EC | 입/VV 고/EC 싶/VX 지/EC 않/VX",
         followed_by="TAIL",
         not_followed_by="NO_NEW_START",
+    ),
+    Pattern(
+        "-는데 that Kiwi has read as 는 데",
+        "DE",
+        "빠르/VA 었/EP 는/ETM 데/NNB | 얇/VA 은/ETM 데/NNB 가/JKS 많/VA",
+        preceded_by="PLAIN_ADNOMINAL",
+        followed_by="MARK*",
+        not_followed_by="NO_NEW_START | PARTICLE",
     ),
     Pattern(
         "reason, unless all that follows is the opinion on it",
@@ -163,7 +174,7 @@ def split_clauses(tokens: Tokens, language: str) -> Tokens:
         edges[[stop for pattern in listed for _, _, stop in grammar.find(pattern, marked)]] = edge
     edges = np.maximum(np.delete(edges, ends + np.arange(len(ends))), _gap_edges(tokens, language))
     if language == "ko":  # a line that was wrapped in mid-phrase, as in 좋지⏎않아요, has not ended
-        edges[classes == grammar.codes["DEPENDENT"]] = 0
+        edges[classes == grammar.codes["BOUND"]] = 0
     edges[tokens.offsets[:-1][np.diff(tokens.offsets) > 0]] = LINE
     return replace(tokens, edges=edges)
 

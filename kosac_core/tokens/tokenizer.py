@@ -28,7 +28,7 @@ _REVISION = 2  # raise it with any change to the tokens or clauses, so that no c
 _ENGLISH = re.compile(
     r"(?<!\w)(?:>?[:;=]['^o-]?[()\[\]dpo/\\|*$@3]+|[()][-']?[:;=]|</?3|\^_*\^|-_+-)(?!\w)"
     r"|[^\W_]+(?:['’][^\W_]+)*"
-    r"|[\U0001f300-\U0001faff\u2600-\u27bf]",
+    r"|[\U0001f300-\U0001faff\u2600-\u27bf\u2b50]",
     re.IGNORECASE,
 )
 _SLANG = ("노잼", "꿀잼")  # Kiwi would cut both to 잼, and they are opposites

@@ -64,6 +64,10 @@ def show(result: dict[Any, Any] | list[dict[Any, Any]], as_json: bool) -> None:
         rows = [[name, _plain(value)] for name, value in result.items()]
     else:
         rows = [list(result[0]), *([_plain(value) for value in row.values()] for row in result)]
-    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    from rich.cells import cell_len  # Hangul is two cells wide
+
+    widths = [max(map(cell_len, column)) for column in zip(*rows, strict=True)]
     for row in rows:
-        typer.echo("  ".join(cell.ljust(width) for cell, width in zip(row, widths, strict=True)).rstrip())
+        typer.echo(
+            "  ".join(cell + " " * (width - cell_len(cell)) for cell, width in zip(row, widths, strict=True)).rstrip()
+        )
