@@ -69,7 +69,7 @@ def test_evaluate(run):
     printed = run("evaluate from-the-app en.tsv --scoring greedy")
     Workspace.owner().delete(Workspace.owner().item("lexicons", "from-the-app"))
     assert "balanced_accuracy" in printed.out
-    assert "flatter" in printed.err
+    assert "--held-out" in printed.err
 
 
 def test_sweep(run):

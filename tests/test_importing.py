@@ -80,6 +80,7 @@ NRC = "good\tjoy\t1\ngood\tnegative\t0\ngood\tpositive\t1\nawful\tanger\t1\nawfu
         "word,freq,label\ngood,120,1\nawful,80,0\n",
         "positive,negative\ngood,awful\n",
         "Negative words,Positive words\nawful,good\n",
+        "word,negative,positive\ngood,0,1\nawful,1,0\nTotal,1,1\n",
         "good 3\nawful -3\n",
         "good/JJ,1\nawful_ADJ,-1\n",
         "# A list\n# by, someone\ngood\t1\nawful\t-1\n",
@@ -217,6 +218,7 @@ def test_the_2016_layout():
     [
         ("good\nbad\n", "needs a column of words"),
         ("good,5\nbad,1\nfine,3\n", "No score is below zero"),
+        ("word,pos,label\n,adj,positive\n,verb,negative\n", "needs a column of words"),
         ("", "no rows"),
     ],
 )

@@ -74,6 +74,10 @@ def test_short_and_noisy_korean_decodes(text, encoding):
     assert data.decode(guess_encoding(data)).lstrip("\ufeff") == text
 
 
+def test_accents_in_utf_8_are_not_taken_for_hangul():
+    assert cells(table_of("word,label\nRoë Fäbé Voçtôdô,1\n")) == [["Roë Fäbé Voçtôdô", "1"]]
+
+
 def test_english_from_windows_decodes():
     text = "text,label\nIt’s a lovely café – truly “first class”,1\n"
     data = text.encode("cp1252")

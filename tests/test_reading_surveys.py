@@ -159,13 +159,14 @@ def test_positions_lead_back_to_the_text_as_typed(text):
             "Mar 5, 2024|6th March 2024|Thu Mar 07 14:22:33 +0000 2024|8-Mar-24",
             "2024-03-05 2024-03-06 2024-03-07 2024-03-08",
         ),
+        ("45356|45357.5", "2024-03-05 2024-03-06"),
         ("99.12.31|00.01.01", "1999-12-31 2000-01-01"),
         ("|".join(f"25/07/{day}" for day in range(13, 21)), " ".join(f"2025-07-{day}" for day in range(13, 21))),
         ("|".join(f"{day}.03.24" for day in range(13, 21)), " ".join(f"2024-03-{day}" for day in range(13, 21))),
     ],
 )
 def test_dates(written, days):
-    cells = pd.Series([*written.split("|"), ""])
+    cells = pd.Series([*written.split("|"), ""], name="작성일")
     assert parse_dates(cells).dt.strftime("%Y-%m-%d").fillna("").tolist() == [*days.split(), ""]
 
 

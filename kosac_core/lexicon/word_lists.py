@@ -31,6 +31,7 @@ _PART_OF_SPEECH = re.compile(
 )
 _SPREAD = re.compile(r"(?i)std|\bsd\b|deviation|variance|편차|rank|순위")
 _STRENGTH = re.compile("(?i)strength|intensity|weight|강도|가중치")
+_TOTAL = re.compile("(?i)(grand )?total|sum|합계|총계|총합|계")
 _WORD_AND_SCORE = r"^(.+?) +([+-]?\d+(?:\.\d+)?)$"
 
 
@@ -80,23 +81,36 @@ def _share(cells: pd.Series, test: Callable[[str], object]) -> float:
     return sum(bool(test(cell)) for cell in sample) / max(1, len(sample))
 
 
+def _is_total(frame: pd.DataFrame) -> bool:
+    """Whether the last row adds up the others."""
+    if not any(map(_TOTAL.fullmatch, frame.iloc[-1])):
+        return False
+    numbers = frame.apply(numbers_in)
+    return bool(np.isclose(numbers[:-1].sum(), numbers.iloc[-1]).any())
+
+
 def clean_cells(table: Table) -> pd.DataFrame:
     """The columns that hold anything, stripped and without the formula guard, indexed by row from 1."""
     frame = table.frame.apply(lambda cells: unguard(cells).str.strip())
     frame = frame.set_axis(range(1, len(frame) + 1)).loc[:, (frame != "").any().to_numpy()]
+    if len(frame) > 2 and _is_total(frame):
+        frame = frame[:-1]
     if frame.shape[1] == 1 and _share(frame.iloc[:, 0], re.compile(_WORD_AND_SCORE).match) > 0.8:
         parts = frame.iloc[:, 0].str.extract(_WORD_AND_SCORE)
         return pd.DataFrame({"1": parts[0].fillna(frame.iloc[:, 0]), "2": parts[1].fillna("")})
     return frame
 
 
-def _word_column(frame: pd.DataFrame, numbers: pd.DataFrame) -> str:
+def _word_column(frame: pd.DataFrame, numbers: pd.DataFrame) -> str | None:
     def rank(name: str) -> tuple[bool, ...]:
         is_other = max(_share(frame[name], is_label_word), _share(frame[name], _PART_OF_SPEECH.fullmatch)) > 0.8
         varied = frame[name].nunique() > len(frame) / 20
-        return name.lower() in ("entry", "ngram"), role_of(name) == "entry", not is_other, varied
+        return name not in numbers, name.lower() in ("entry", "ngram"), role_of(name) == "entry", not is_other, varied
 
-    return max([name for name in frame if name not in numbers] or frame.columns, key=rank)
+    best = max(frame.columns, key=rank, default=None)
+    if best is None or role_of(best) == "entry" or frame.shape[1] == 1:
+        return best
+    return None if best in numbers or _share(frame[best], _PART_OF_SPEECH.fullmatch) == 1 else best
 
 
 def _choose(available: Iterable[str], wanted: Sequence[str] | None, default: Iterable[str]) -> Choices:
@@ -253,6 +267,14 @@ def _one_label(frame: pd.DataFrame, numbers: pd.DataFrame, words: str, label: st
     return _labelled(frame[words], pd.Series(label, frame.index), _strengths(numbers))
 
 
+def _no_list(name: str) -> KosacError:
+    return KosacError(
+        "{name} needs a column of words and at least one of counts, scores or labels. "
+        "For a plain list of words, put its label in its name, as in positive.txt or 부정.txt.",
+        name=name,
+    )
+
+
 def read_word_list(
     table: Table,
     name: str,
@@ -267,6 +289,8 @@ def read_word_list(
     numeric = [column for column, cells in frame.items() if numbers_in(_sample(cells)).notna().mean() >= 0.5]
     numbers = pd.DataFrame({column: numbers_in(frame[column]) for column in numeric}, frame.index)
     words = find_column(Table(frame), word_column) if word_column else _word_column(frame, numbers)
+    if words is None:
+        raise _no_list(name)
     numbers = numbers.drop(columns=words, errors="ignore")
     tags = [column for column in frame.columns.drop(words) if _share(frame[column], _PART_OF_SPEECH.fullmatch) > 0.8]
     unrelated = [column for column in numbers if role_of(column) in ("count", "other") or _SPREAD.search(column)]
@@ -290,11 +314,7 @@ def read_word_list(
         elif own_label:
             found = _one_label(frame.drop(columns=tags), numbers, words, own_label)
         else:
-            raise KosacError(
-                "{name} needs a column of words and at least one of counts, scores or labels. "
-                "For a plain list of words, put its label in its name, as in positive.txt or 부정.txt.",
-                name=name,
-            )
+            raise _no_list(name)
     question = Message("Which column holds the labels? Choose the label column: {columns}.", columns=listed(columns))
     questions = found.choices.questions + ([question] if len(columns) > 1 else [])
     choices = replace(found.choices, columns=list(frame), word_column=words, label_column=next(iter(columns), None))

@@ -1,5 +1,7 @@
 """A column of dates. The order of year, month and day is decided once, for the whole column."""
 
+import re
+
 import pandas as pd
 
 from ..messages import KosacError
@@ -29,6 +31,9 @@ def _reduce(cells: pd.Series) -> pd.Series:
     """The cells as categories, so that each distinct date is parsed once."""
     codes, distinct = pd.factorize(cells.astype("str").fillna(""))
     parts = pd.Series(distinct).str[:60].str.strip().str.lower()
+    if re.search("(?i)date|time|날짜|일자|일시|(작성|등록|구매|방문)일", str(cells.name)):  # Excel's count of days
+        days = pd.to_numeric(parts.where(parts.str.fullmatch(r"[345]\d{4}(\.\d+)?")))
+        parts = pd.to_datetime(days, unit="D", origin="1899-12-30").dt.strftime("%Y %m %d").fillna(parts).astype("str")
     for pattern, replacement in _REDUCTIONS.items():
         parts = parts.str.replace(pattern, replacement, regex=True)
     return pd.Series(parts.str.strip().astype("category").array.take(codes), cells.index)

@@ -15,6 +15,7 @@ from typing import Any
 import pandas as pd
 import pyarrow as pa
 import pyarrow.parquet as pq
+from charset_normalizer import from_bytes
 
 from .. import limits
 from ..corpus import as_array
@@ -87,14 +88,12 @@ def read_bytes(source: Source) -> Upload:
 
 
 def guess_encoding(data: bytes) -> str | None:
-    from charset_normalizer import from_bytes
-
-    # A lower threshold rejects reviews full of ㅋㅋㅋ or ★ as noise, and still lets `Itâ€™s` pass.
+    """No setting of the library tells damaged UTF-8 or CP949 from CP1252, in which nearly any bytes are valid."""
     matches = from_bytes(
         data, cp_isolation=["utf_8", "cp949", "utf_16", "cp1252"], threshold=100, preemptive_behaviour=False
     )
-    # Nearly any bytes are valid CP1252, so it is no answer for a file that holds Hangul or UTF-8 characters.
-    return next((each.encoding for each in matches if each.encoding != "cp1252" or not _MULTIBYTE.search(data)), None)
+    found = [match.encoding for match in matches if match.encoding != "cp1252" or not _MULTIBYTE.search(data)]
+    return "utf_8" if "utf_8" in found else next(iter(found), None)  # UTF-8's accents can pass for Hangul in CP949
 
 
 def _codec(encoding: str) -> str:

@@ -31,7 +31,7 @@ def hold(key: str, uploads: list[Upload]) -> None:
     """Keep the files in the session, where they outlast a change of page."""
     st.session_state[f"{key}-files"] = uploads
     st.session_state[f"{key}-serial"] = st.session_state.get(f"{key}-serial", 0) + 1
-    state.forget(*(f"{key}-{step}" for step in ("table", "guess", "layout", "corpus")))
+    state.forget(*(f"{key}-{step}" for step in ("table", "guess-True", "guess-False", "layout", "corpus")))
 
 
 def held_files(key: str) -> list[Upload]:
@@ -112,7 +112,7 @@ def column_select(label: str, table: Table, guess: str | None, key: str, role: s
 
 def first_guess(table: Table, key: str, *, labelled: bool, language: str | None = None) -> Layout:
     return state.remember(
-        f"{key}-guess",
+        f"{key}-guess-{labelled}",
         (state.Same(table), language),
         lambda: guess_columns(table, labelled=labelled, language=language),
     )
