@@ -165,7 +165,7 @@ def _origin(lexicon: Lexicon) -> str:
     if lexicon.start is None:
         return _("Learned from {corpus}.", corpus=lexicon.source)
     return _(
-        "Adapted from {start} to {corpus}. The starting lexicon has {share:.0%} of the say, and your labels the rest.",
+        "Adapted to {corpus}. The mix is {share:.0%} {start}; the rest comes from your labels.",
         start=lexicon.start_from,
         corpus=lexicon.source,
         share=lexicon.details["adapted"]["start_share"],

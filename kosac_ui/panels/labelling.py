@@ -44,7 +44,7 @@ def _accuracy(texts: Unlabelled) -> None:
         signature = texts.item.name, texts.item, tuple(texts.labels[:first])
         comparison = waiting.computed("labelling", signature, lambda _job: texts.test_labels(first), heavy=False)
     if comparison:
-        show_comparison(comparison, plain("Your lexicon"))
+        show_comparison(comparison, plain("your lexicon"))
     st.caption(
         _(
             "Every {step} texts, accuracy is measured on a random quarter of your labels that is not learned from.",
