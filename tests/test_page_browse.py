@@ -44,18 +44,22 @@ def test_filters_show_what_is_applied_and_outlast_an_edit_a_reload_and_back(user
     least.press("Enter")
     user.see("seen 30 times or more")
     user.page.keyboard.press("Escape")
+    user.fill("Search", "")
+    user.see("length 1 · seen 30 times or more")
     user.page.get_by_test_id("stPaginationNext").click()
     user.wait_until_idle()
     second_page = names(user)
-    entries(user).nth(1).click()
+    seen = [int(count.replace(",", "")) for count in user.page.locator("tr.link td:nth-child(3)").all_inner_texts()]
+    commonest = seen.index(max(seen))  # so that the sample corpus has it
+    entries(user).nth(commonest).click()
     user.see("Open in Analyze")
 
     user.reload()
-    expect(user.dialog.get_by_role("heading").first).to_have_text(second_page[1])
+    expect(user.dialog.get_by_role("heading").first).to_have_text(second_page[commonest])
     user.click("Open in Analyze")
     user.at("Analyze")
     user.back()
-    expect(user.dialog.get_by_role("heading").first).to_have_text(second_page[1])
+    expect(user.dialog.get_by_role("heading").first).to_have_text(second_page[commonest])
     assert names(user) == second_page
 
     user.section("Edit")

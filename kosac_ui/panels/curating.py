@@ -77,7 +77,7 @@ def effect_of_last_edit(lexicon: Lexicon, corpus: Corpus | None, key: str) -> No
     figures = None
     with explained():
         figures = edits.evaluations(lexicon, corpus) if corpus is not None and lexicon.edits else None
-    edits.last_edit(lexicon, figures, key)
+    edits.last_edit(lexicon, figures, key, corpus=None if corpus is None else corpus.name)
 
 
 def _stop_list(lexicon: Lexicon) -> None:
