@@ -30,6 +30,8 @@ with st.container(), explained():
     figures = edits.evaluations(lexicon, corpus)
     if figures:
         headline(figures[0])
+        if figures[0].held_out is False:
+            folds.own_corpus_button(lexicon, corpus, "page")
         if corpus_name in ("sample-ko", "sample-en"):
             notes([Message("The sample is model-written, and easier than real reviews. Expect less on your own.")])
         pickers.scoring_note(lexicon)

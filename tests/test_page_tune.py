@@ -6,7 +6,7 @@ import zipfile
 import pandas as pd
 import pytest
 from playwright.sync_api import expect
-from screens import REVIEWS
+from screens import REVIEWS, entries
 
 from kosac_core import load_lexicon
 
@@ -61,8 +61,11 @@ def test_evaluate_from_threshold_to_report(user):
     user.see("cafe")
     user.build("mine")
     user.go("Evaluate")
+    user.section("What to fix")
+    entries(user).first.click()
+    user.close_panel()
     user.section("Threshold")
-    user.page.get_by_role("slider").press("PageUp")
+    user.click_point()
     user.see("saved with this lexicon")
     user.reload()
     user.see("saved with this lexicon")

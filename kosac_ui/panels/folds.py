@@ -54,6 +54,14 @@ def finished(lexicon: Lexicon, corpus: Corpus) -> CrossValidation | None:
     return job.result if job else None
 
 
+def own_corpus_button(lexicon: Lexicon, corpus: Corpus, key: str) -> None:
+    """The way to the corpus that the lexicon was built from, if that is saved and is not this one."""
+    source = lexicon.source
+    if lexicon.settings and source != corpus.name and source in state.choices("corpora"):
+        label = _("Test it fairly on its own corpus, {name}", name=source)
+        st.button(label, key=f"own-corpus-{key}", on_click=state.choose, args=("corpora", source))
+
+
 def cross_validation(lexicon: Lexicon, corpus: Corpus, evaluation: Evaluation) -> None:
     st.caption(
         _(
@@ -63,9 +71,7 @@ def cross_validation(lexicon: Lexicon, corpus: Corpus, evaluation: Evaluation) -
     )
     if evaluation.seed is None:
         st.info(_("This needs a lexicon and the very corpus that it was built from."), icon=":material/info:")
-        source = lexicon.source
-        if lexicon.settings and source != corpus.name and source in state.choices("corpora"):
-            st.button(_("Use {name}", name=source), on_click=state.choose, args=("corpora", source))
+        own_corpus_button(lexicon, corpus, "folds")
         return
     with st.container(horizontal=True):
         folds = st.number_input(_("Folds"), *_FOLDS["within"], width=140, **address.bound(**_FOLDS))
