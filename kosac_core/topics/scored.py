@@ -1,4 +1,4 @@
-"""A whole file, scored: its results, and sentiment by group, over time and by entry."""
+"""A whole file, scored: every row as it came, with its verdict."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -7,129 +7,57 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from kosac_ui.services.evidence import describe_rows
-
 from .. import limits
-from ..evaluation.measuring import check_language
-from ..formats.sheets import EXCEL_CELL, EXCEL_ROWS
-from ..messages import N_, Message
+from ..catalogue import load_lexicon
+from ..lexicon.editing import with_threshold
+from ..lexicon.model import Lexicon
+from ..messages import N_, KosacError, Message
 from ..progress import Progress, quiet
-from ..reading import Table, clean_texts
-from ..scoring.scorer import Scorer, Scores
-from ..text import guess_language
+from ..reading import Source, Table, clean_texts, guess_layout, read_table
+from ..scoring.explaining import language_notes
+from ..scoring.scorer import Scorer, Scores, find_mixed, in_other_language
 from ..tokens.arrays import Tokens
 from ..tokens.cache import tokenize_all
-
-_YEAR_FIRST = r"^\s*(\d{4}|\d{2}(?=\.))\s*[-./년]\s*(\d{1,2})\s*[-./월]\s*(\d{1,2})(?:\D|$)"
-_COMPACT = r"^\s*(\d{4})(\d\d)(\d\d)(\D|$)"
-
-
-def parse_dates(cells: pd.Series) -> pd.Series:
-    """Dates written year first (2025-07-20, 2025.7.20., 25.07.20, 2025년 7월 20일). Others are left missing."""
-    codes, distinct = pd.factorize(cells)
-    written = pd.Series(distinct, dtype="str").str.replace(_COMPACT, r"\1-\2-\3 ", regex=True)
-    parts = written.str.extract(_YEAR_FIRST).astype(float)
-    year = parts[0].where(parts[0] >= 100, parts[0] + 2000)
-    days = pd.to_datetime(
-        {"year": year.where(year.between(1900, 2100)), "month": parts[1], "day": parts[2]}, errors="coerce"
-    )
-    return pd.Series(days.to_numpy()[codes], index=cells.index)
 
 
 @dataclass(frozen=True, eq=False)
 class ScoredFile:
+    """`foreign` marks the texts in the other language, which have no verdict."""
+
     table: Table
     text_column: str
     scorer: Scorer
     tokens: Tokens
     scores: Scores
-    threshold: float
+    foreign: np.ndarray
     notes: list[Message]
 
     @cached_property
-    def predicted(self) -> pd.Series:
-        return pd.Series(self.scores.names(self.threshold), dtype="str")
+    def mixed(self) -> np.ndarray:
+        """Whether each text both praises and complains."""
+        return find_mixed(self.tokens, self.scorer.score_clauses(self.tokens))
 
-    @cached_property
-    def polarity(self) -> np.ndarray:
-        return self.scores.polarity
-
-    def results(self, *, typed: bool = False) -> pd.DataFrame:
-        """Every row and column of the file, in order, then the results. `typed` keeps Excel's and Parquet's types."""
-        frame = (self.table.typed if typed and self.table.typed is not None else self.table.frame).reset_index(
-            drop=True
-        )
-        added = {"predicted": self.predicted, "polarity_score": self.polarity.round(6), "matches": self.scores.matches}
+    def results(self, *, typed: bool = True, **more: object) -> pd.DataFrame:
+        """Every row and column of the file, then the results and any `more`. With no verdict, the score is empty."""
+        frame, predicted = self.table.original(typed=typed), pd.Series(self.scores.names(), dtype="str")
+        polarity = pd.Series(self.scores.polarity.round(6)).mask(predicted.isna())
+        added = {"predicted": predicted, "polarity_score": polarity, "matches": self.scores.matches, **more}
         for name, values in added.items():
             while name in frame:
                 name += "_new"
             frame[name] = values
         return frame
 
-    @cached_property
-    def fits_excel(self) -> bool:
-        longest = max(cells.str.len().max() for _, cells in self.table.frame.items())
-        return bool(len(self.tokens) < EXCEL_ROWS and longest <= EXCEL_CELL)
 
-    @cached_property
-    def date_columns(self) -> list[str]:
-        head = self.table.frame.drop(columns=self.text_column).iloc[:: max(1, len(self.tokens) // 500)]
-        return [str(name) for name, cells in head.items() if parse_dates(cells[cells != ""]).notna().mean() > 0.8]
+def texts_to_score(cells: pd.Series) -> pd.Series:
+    """An overlong text is scored as an empty one."""
+    return clean_texts(cells.mask(cells.str.len() > limits.TEXT_CHARS, ""))
 
-    @cached_property
-    def group_columns(self) -> list[str]:
-        """The other columns, with those that make a handful of groups first."""
-        frame = self.table.frame.drop(columns=[self.text_column, *self.date_columns])
-        sizes = {str(name): cells.nunique() for name, cells in frame.items()}
-        return sorted(sizes, key=lambda name: (sizes[name] < 2, sizes[name] > len(frame) / 2, sizes[name] > 30))
 
-    def groups(self, column: str) -> pd.Series:
-        """Each row's group: its cell, or for a date column the day, month or year, whichever suits the span."""
-        cells = self.table.frame[column].reset_index(drop=True)
-        if column not in self.date_columns:
-            return cells.str.strip()
-        dates = parse_dates(cells)
-        days = (dates.max() - dates.min()).days
-        unit = "D" if days <= 92 else "M" if days <= 366 * 5 else "Y"
-        periods = np.datetime_as_string(dates.to_numpy().astype(f"datetime64[{unit}]"))
-        return pd.Series(periods, dtype="str").mask(dates.isna(), "")
-
-    def by_group(self, groups: pd.Series) -> pd.DataFrame:
-        """Per group, largest first: its rows, how many got each label, and the mean score of those with a match."""
-        score = pd.Series(self.polarity).where(self.scores.matches > 0).groupby(groups)
-        frame = pd.DataFrame({"texts": score.size(), "score": score.mean(), "error": 1.96 * score.sem()})
-        for number, label in enumerate(self.scores.labels):
-            frame[f"label_{number}"] = (self.predicted == label).groupby(groups).sum()
-        return frame.rename_axis("group").reset_index().sort_values("texts", ascending=False, kind="stable")
-
-    @cached_property
-    def _pulls(self) -> pd.DataFrame:
-        matches = self.scorer.by_text(self.tokens)
-        return matches.assign(pull=self.scorer.lexicon.weight[matches["entry"]] * matches["factor"])
-
-    def _mean_pull(self, rows: np.ndarray) -> np.ndarray:
-        pulls = self._pulls
-        weights = pulls["pull"].to_numpy() * rows[pulls["text"].to_numpy()]
-        return np.bincount(pulls["entry"], weights, len(self.scorer.lexicon)) / max(rows.sum(), 1)
-
-    def drivers(
-        self, rows: np.ndarray | None = None, against: np.ndarray | None = None, most: int = 12
-    ) -> pd.DataFrame:
-        """The entries that add and take away most log-odds per text in `rows`, or most more than in `against`.
-
-        Entries with no content word are passed over: that 다 is frequent tells an analyst nothing.
-        """
-        lexicon = self.scorer.lexicon
-        pull = self._mean_pull(np.ones(len(self.tokens), dtype=bool) if rows is None else rows)
-        pull = (pull if against is None else pull - self._mean_pull(against)) * lexicon.is_informative
-        order = np.argsort(-pull, kind="stable")
-        chosen = np.concatenate([order[:most][pull[order[:most]] > 0], order[-most:][pull[order[-most:]] < 0]])
-        return describe_rows(lexicon, chosen).assign(pull=pull[chosen])
-
-    def rows_with(self, entry: str) -> np.ndarray:
-        holds = np.zeros(len(self.tokens), dtype=bool)
-        holds[self._pulls["text"][self._pulls["entry"] == self.scorer.lexicon.find(entry)]] = True
-        return holds
+def check_readable(foreign: np.ndarray, tokens: Tokens, language: str) -> None:
+    """Refuse texts of which nearly all are in the other language: that is the wrong lexicon, not a few stray rows."""
+    if foreign.sum() > 0.8 * np.count_nonzero(tokens.characters):
+        raise KosacError(language_notes(language, "en" if language == "ko" else "ko")[0])
 
 
 def score_table(
@@ -137,26 +65,51 @@ def score_table(
     table: Table,
     text_column: str,
     *,
-    threshold: float = 0.0,
     cache_dir: Path | None = None,
     progress: Progress = quiet,
 ) -> ScoredFile:
-    """Score every row. An empty or overlong text keeps its row, with no verdict."""
-    cells = table.frame[text_column]
-    overlong = cells.str.len() > limits.TEXT_CHARS
-    texts = clean_texts(cells.mask(overlong, ""))
-    check_language(scorer.lexicon, guess_language(texts))
-    tokens = tokenize_all(texts, scorer.lexicon.tokenizer, cache_dir, progress=progress)
+    """Score every row. An empty, overlong or foreign text keeps its row, with no verdict."""
+    cells, lexicon = table.frame[text_column], scorer.lexicon
+    tokens = tokenize_all(texts_to_score(cells), lexicon.tokenizer, cache_dir, progress=progress)
     progress(N_("Scoring"), 0, 1)
-    notes = list(table.notes)
-    if empty := int((texts == "").sum() - overlong.sum()):
+    notes, foreign = list(table.notes), in_other_language(tokens, lexicon.language)
+    overlong = int((cells.str.len() > limits.TEXT_CHARS).sum())
+    if empty := int((tokens.characters == 0).sum()) - overlong:
         notes.append(Message("Rows with no text, and so no verdict: {rows:,}.", rows=empty))
-    if overlong.any():
+    if overlong:
+        limit = limits.TEXT_CHARS
         notes.append(
-            Message(
-                "Texts over {limit:,} characters, which get no verdict: {rows:,}.",
-                rows=overlong.sum(),
-                limit=limits.TEXT_CHARS,
-            )
+            Message("Texts over {limit:,} characters, which get no verdict: {rows:,}.", rows=overlong, limit=limit)
         )
-    return ScoredFile(table, text_column, scorer, tokens, scorer.score(tokens), threshold, notes)
+    if foreign.any():
+        notes.append(
+            Message("Texts in another language than the lexicon's, and so no verdict: {rows:,}.", rows=foreign.sum())
+        )
+    return ScoredFile(table, text_column, scorer, tokens, scorer.score(tokens), foreign, notes)
+
+
+def score_file(
+    source: Source | pd.DataFrame,
+    lexicon: str | Path | Lexicon = "reviews",
+    *,
+    text_column: str | None = None,
+    sheet: str | None = None,
+    header: bool | None = None,
+    encoding: str | None = None,
+    scoring: str = "multiscale",
+    threshold: float | None = None,
+) -> pd.DataFrame:
+    """A file's or DataFrame's rows with `predicted`, `polarity_score` and `matches`. `attrs["notes"]` has remarks."""
+    lexicon = load_lexicon(lexicon)
+    scorer = Scorer(lexicon if threshold is None else with_threshold(lexicon, threshold), scoring)
+    table = read_table(source, sheet=sheet, header=header, encoding=encoding)
+    layout = guess_layout(table, text_column=text_column, labelled=False, language=scorer.lexicon.language)
+    if layout.questions:
+        raise KosacError(layout.questions[0])
+    scored = score_table(scorer, table, layout.text_column)
+    check_readable(scored.foreign, scored.tokens, scorer.lexicon.language)
+    results = scored.results()
+    if isinstance(source, pd.DataFrame) and len(source) == len(results):
+        results.index = source.index
+    results.attrs["notes"] = [str(note) for note in scored.notes]
+    return results
