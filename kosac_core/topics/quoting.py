@@ -23,12 +23,18 @@ def _opinion_places(tokens: Tokens, found: pd.DataFrame, language: str) -> np.nd
     def role_at(places: np.ndarray) -> np.ndarray:
         """A light verb says nothing unless it is negated: 되다, but 안 되다."""
         before, ids, after = (tokens.ids.take(places + step, mode="clip") for step in (-1, 0, 2))
-        empty = light[ids] & (role[before] != Role.NEGATOR) & (role[after] != Role.NEGATOR)
+        empty = (
+            light[ids]
+            & np.isin(role[ids], (Role.VERB, Role.ADJECTIVE))
+            & (role[before] != Role.NEGATOR)
+            & (role[after] != Role.NEGATOR)
+        )
         return np.where((places >= first) & (places < last) & ~empty, role[ids], Role.OTHER)
 
     place = np.full(len(found), -1)
     for step in reversed(range(_REACH)):
-        place = np.where(role_at(stop + step) == Role.VERB, stop + step, place)
+        acts = (role_at(stop + step) == Role.VERB) | (role_at(stop + step + 1) == Role.MAKES_VERB)
+        place = np.where(acts, stop + step, place)
     before = start - (2 if language == "ko" else 1)  # 빠르 ㄴ 배송, fast delivery
     modifies = np.isin(role_at(before), (Role.ADJECTIVE, Role.MAKES_ADJECTIVE))
     modifies &= (role_at(start - 1) == Role.DETERMINER) | (language == "en")

@@ -104,8 +104,8 @@ def suggest_topics(tokens: Tokens, language: str, most: int = SUGGESTED) -> dict
     groups = [words for words in general if any(texts[word] for word in words)]
     things = is_own & (usage["judged"] >= np.maximum(2, 0.1 * usage["texts"]))
     for word in usage.index[things & (usage["adjective"] < 0.2 * usage["texts"])][: 5 * most]:
-        synonyms = _synonyms(word) if language == "ko" else set()
-        if group := next((words for words in groups if synonyms.intersection(words)), None):
+        related = [*word.split(), *(_synonyms(word) if language == "ko" else ())]  # 배터리 수명 goes with 배터리
+        if group := next((words for other in related for words in groups if other in words), None):
             group.append(word)
         else:
             groups.append([word])

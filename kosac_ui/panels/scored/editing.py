@@ -100,7 +100,14 @@ def _add(editor: _Editor, reader: Reader, suggested: TopicSet) -> None:
     if unused:
         key = f"more-topics-{hash(repr(editor))}"
         on_change = notices.callback(lambda: add(st.session_state[key], suggested[st.session_state[key]]))
-        st.pills(_("Or add one that this file also talks about"), unused, format_func=md, key=key, on_change=on_change)
+        st.pills(
+            _("Or add one that this file also talks about"),
+            unused,
+            format_func=md,
+            key=key,
+            on_change=on_change,
+            wrap=True,
+        )
 
 
 def _sets(editor: _Editor) -> None:

@@ -93,7 +93,8 @@ def choose_file(picker: Any, language: str) -> OpenFile:
         width=240,
     )
     if name not in names or name == SAMPLE:
-        uploading.ask_for_files("score", _("Upload a file with a column of reviews. It needs no labels."))
+        with st.container(horizontal=True, vertical_alignment="bottom", key="score-uploader"):
+            uploading.ask_for_files("score", _("Upload a file with a column of reviews. It needs no labels."))
     if name not in names:
         st.warning(
             _("{name} is not in your Library. It may have been renamed or deleted. Choose another.", name=name[:80])

@@ -128,7 +128,7 @@ def show_findings(reader: Reader) -> None:
     with left:
         found = state.remember("score-findings", state.Same(selection), lambda: findings(selection))
         rows = [reader.cell(say_plain(finding.sentence), as_pick(finding.behind) or None) for finding in found]
-        reader.draw("findings", "findings", rows=rows, open=plain("Read the quotes"))
+        reader.draw("findings", "findings", rows=rows, open=plain("Quotes"))
         topics_table(reader)
         as_chart("mentions", plain("Topics"), lambda: mentions_chart(selection.summary))
     with right:
