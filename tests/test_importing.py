@@ -81,6 +81,7 @@ NRC = "good\tjoy\t1\ngood\tnegative\t0\ngood\tpositive\t1\nawful\tanger\t1\nawfu
         "positive,negative\ngood,awful\n",
         "Negative words,Positive words\nawful,good\n",
         "word,negative,positive\ngood,0,1\nawful,1,0\nTotal,1,1\n",
+        "word,label,polarity,neg_score,pos_score\ngood,1,0.7,0.0001,0.0006\nawful,-1,-0.5,0.0003,0.0001\n",
         "good 3\nawful -3\n",
         "good/JJ,1\nawful_ADJ,-1\n",
         "# A list\n# by, someone\ngood\t1\nawful\t-1\n",
@@ -130,7 +131,14 @@ def test_entries_that_can_never_match_are_named():
     "names", [("positive-words.txt", "negative-words.txt"), ("긍정어.csv", "부정어.csv"), ("POS.TXT", "NEG.TXT")]
 )
 @pytest.mark.parametrize(
-    "above", ["", ";;;;;;\n; Opinion words, by someone; 2004\n;\n;;;;;;\n\n", "# Words\n#\n", "word\n"]
+    "above",
+    [
+        "",
+        ";;;;;;\n; Opinion words, by someone; 2004\n;\n;;;;;;\n\n",
+        "# Words\n#\n",
+        "Sources\n-> https://example.org/\n\nWords : 2\n\n",
+        "word\n",
+    ],
 )
 def test_a_file_for_each_polarity(names, above):
     files = [

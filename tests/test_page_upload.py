@@ -2,8 +2,11 @@
 
 import pandas as pd
 import pytest
+from handmade import weights_of
 from playwright.sync_api import expect
 from screens import SAMPLE, stars
+
+from kosac_core import load_lexicon
 
 pytestmark = pytest.mark.slow
 
@@ -18,6 +21,9 @@ def test_ratings_and_labels_are_shown_changed_and_kept(user):
     user.click("Change the labels")
     user.type_in_cell("awful", row=0)
     user.see("1 → awful")
+    user.type_in_cell("부정", row=2)
+    user.see("2, 3 → NEG")
+    user.type_in_cell("neu", row=2)
     user.go("Browse")
     user.go("Build")
     user.see("1 → awful", "NEU 20")
@@ -46,3 +52,29 @@ def test_unusable_and_ambiguous_files(user):
     user.text("I have checked").click()
     user.click("Only save the corpus")
     user.chosen("Or choose a corpus", "two")
+
+
+def test_a_damaged_file_is_read_once_its_encoding_is_chosen(user):
+    user.open("build")
+    user.upload("cut.csv", stars([1, 5] * 20).encode("cp949") + "배송이 빨라요".encode("cp949")[:-1] + b",5\n")
+    user.see("cut in half")
+    user.click("Reading options")
+    user.choose("Encoding", "CP949")
+    user.see("Rows with damaged characters", "41 rows used")
+
+
+def test_import_shows_its_guesses_and_asks_between_two_label_columns(user):
+    user.open("library?library=import")
+    rows = "gain,positive,positive\nliability,positive,negative\nloss,negative,negative\n"
+    user.upload("words.csv", "word,finance,general\n" + rows)
+    user.see("Which column holds the labels?", "gain · liability")
+    user.miss("Save and browse")
+    user.choose("Label or score column", "general")
+    user.see("liability · loss", "3 entries read", "0 can never match")
+    user.click("Save and browse")
+    user.at("Browse")
+    user.go("Library")
+    user.section("Lexicons")
+    assert weights_of(load_lexicon(user.download("Download lexicon"))) == {"gain": 2, "liability": -2, "loss": -2}
+    user.choose("Format", "CSV")
+    user.see("of 400 verdicts")

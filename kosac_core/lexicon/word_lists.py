@@ -147,13 +147,18 @@ def _scored(words: pd.Series, cells: pd.Series) -> WordList:
     return WordList(run_on[0].fillna(words), values, np.where(scores.isna(), NOT_A_SCORE, ""))
 
 
+def _has_scores(numbers: pd.DataFrame) -> bool:
+    """Whether a column is named as a score, and has negative ones."""
+    named = [name for name in numbers if role_of(name) in ("rating", "label") and not label_in_name(name)]
+    return bool((numbers[named] < 0).any(axis=None))
+
+
 def _count_table(table: Table, frame: pd.DataFrame, numbers: pd.DataFrame, words: str) -> WordList | None:
     """kosac-lexicon's layout and ours: `ngram` or `entry`, then a count per label."""
     after = frame.columns[frame.columns.get_loc(words) + 1 :]
     derived = _DERIVED if "max.prop" in frame else ()
     columns = [name for name in numbers if (name in after or polarity_of(name)) and name not in derived]
-    has_scores = any(role_of(name) == "rating" and numbers[name].min() < 0 for name in columns)
-    if words.lower() not in ("ngram", "entry") or len(columns) < 2 or has_scores:
+    if words.lower() not in ("ngram", "entry") or len(columns) < 2 or _has_scores(numbers[columns]):
         return None
     counts = numbers[columns]
     if derived and "freq" in numbers and "weight" not in frame and (counts.sum(axis=1) < 1.1).all():
@@ -187,7 +192,7 @@ def _column_per_label(
         if is_category and (name in numbers or is_marks):
             columns.setdefault(label_in_name(name) or name, name)
     polar = [label for label in columns if label in (POS, NEG, NEU)]
-    if not ({POS, NEG} <= set(polar) or sum(map(is_label_word, columns)) > 1 and not polar):
+    if _has_scores(numbers) or not ({POS, NEG} <= set(polar) or sum(map(is_label_word, columns)) > 1 and not polar):
         return None
     choices = _choose(columns, wanted, polar or columns)
     cells = pd.DataFrame({label: frame[columns[label]] for label in sorted(choices.chosen_categories)})

@@ -5,7 +5,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
-from itertools import chain, islice
+from itertools import chain, islice, takewhile
 
 import numpy as np
 import pyarrow as pa
@@ -21,6 +21,7 @@ NO_SEPARATOR = "\ud800"  # No decoded text holds a lone surrogate.
 PIECE_CHARS = 8_000_000
 _FENCE = re.compile(r"```\w*\s*")
 _COMMENT = re.compile(r"[#;]([ #;].*|[^\t,;]*)\s*")
+_CREDIT = re.compile(r"://|\w ?: \w")
 _SEPARATOR_LINE = re.compile(r'"?sep=([^\w "])"?[,;]*\s*')
 _THOUSANDS = re.compile(r"(?<=\d),\d{3}(?=[^\d\s]|\s+\S)")
 _ENDS_IN_AMOUNT = re.compile(r"\d,\d{3}\r?\n")
@@ -168,19 +169,28 @@ def _guess_dialect(lines: list[str], name: str, separators: str, quoted_lines: b
     return dialect if score else _Dialect(NO_SEPARATOR, 1, quoted=quoted_lines)
 
 
+def _preamble(lines: list[str]) -> list[str]:
+    """What stands above a word list: `#` or `;` comments, or credits and `name : value` lines before a blank one."""
+    ends = [n for n, line in enumerate(lines[:40]) if n and not line.strip() and _CREDIT.search(lines[n - 1])]
+    start = max(ends, default=0)
+    return lines[:start] + list(takewhile(lambda line: not line.strip() or _COMMENT.fullmatch(line), lines[start:]))
+
+
 def read_delimited(
     lines: Iterator[str], name: str, header: bool | None, *, quoted_lines: bool, comments: bool
 ) -> Iterator[Table]:
     """The table in pieces, at least one.
 
-    `quoted_lines` says that a file of one column is quoted as CSV is, and `comments` that `#` or `;` lines may open it.
+    `quoted_lines` says that a file of one column is quoted as CSV is, and `comments` that a preamble may open it.
     """
     first: list[str] = []
     room = 500_000
     while room > 0 and len(first) < 3 * HEAD_ROWS and (line := next(lines, "")):
-        if first or line.strip() and not _FENCE.fullmatch(line) and not (comments and _COMMENT.fullmatch(line)):
+        if first or line.strip() and not _FENCE.fullmatch(line):
             first.append(line)
             room -= len(line)
+    preamble = _preamble(first) if comments else []
+    first = first[len(preamble) :]
     stated = _SEPARATOR_LINE.fullmatch(first[0]) if first else None
     first = first[1:] if stated else first
     dialect = _guess_dialect(first, name, stated[1] if stated else "\t,;|", quoted_lines)
@@ -200,7 +210,7 @@ def read_delimited(
     def piece(rows: list[Row]) -> Table:
         cells = pa.array(rows, pa.list_(pa.large_string(), width)).flatten()
         frame = pa.table([cells.take(np.arange(at, len(cells), width)) for at in range(width)], names).to_pandas()
-        notes = skipped_notes(titles, dialect.tally["blank"]) + dialect.notes()
+        notes = skipped_notes(titles + len(filled(preamble)), dialect.tally["blank"]) + dialect.notes()
         return Table(frame, has_header=has_header, notes=notes, headings=headings)
 
     records = dialect.rows(chain(first, lines))

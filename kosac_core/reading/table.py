@@ -81,5 +81,5 @@ def filled(row: Iterable[str]) -> list[str]:
 
 
 def skipped_notes(titles: int, blanks: int) -> list[Message]:
-    notes = [Message("Title rows skipped above the header: {count:,}.", count=titles)] if titles else []
+    notes = [Message("Title rows skipped at the top: {count:,}.", count=titles)] if titles else []
     return notes + ([Message("Blank rows skipped: {count:,}.", count=blanks)] if blanks else [])
