@@ -43,26 +43,29 @@ def _encode(value: Any) -> str:
     return value if isinstance(value, str) else json.dumps(value, ensure_ascii=False, separators=(",", ":"))
 
 
-def _decode(text: str, default: Any, options: Collection[Any] | None, within: tuple[float, float] | None) -> Any:
+def decode(text: str, default: Any, options: Collection[Any] | None, within: tuple[float, float] | None) -> Any:
     """A value of the default's type. Raises ValueError if the text holds none that is allowed."""
-    many = isinstance(default, list | tuple)
-    if options is not None and not many:
-        return [default, *options][[_encode(option) for option in (default, *options)].index(text)]
+    if isinstance(default, list | tuple):
+        items = json.loads(text)
+        is_range = within and isinstance(default, tuple) and len(default) == 2
+        if not isinstance(items, list) or (is_range and len(items) != 2):
+            raise ValueError(text)
+        if options is not None:
+            return type(default)(_option(_encode(item), options) for item in items)
+        example = next(iter(default), within[0] if within else "")
+        return type(default)(decode(_encode(item), example, None, within) for item in items)
+    if options is not None:
+        return _option(text, [default, *options])
     if isinstance(default, str):
         return text
-    value = json.loads(text)
-    if isinstance(value, list) != many:
+    value = json.loads(text, parse_int=float if isinstance(default, float) else int)
+    if type(value) is not type(default) or (within and not within[0] <= value <= within[1]):
         raise ValueError(text)
-    items, example = (value, next(iter(default), None)) if many else ([value], default)
-    kind = float if example is None and within else type(example)
-    for item in items:
-        typed = example is None or type(item) is kind or (type(item), kind) == (int, float)
-        if not (item in list(options) if options is not None else typed):
-            raise ValueError(text)
-        if within and not within[0] <= item <= within[1]:
-            raise ValueError(text)
-    items = [float(item) if kind is float else item for item in items]
-    return type(default)(items) if many else items[0]
+    return value
+
+
+def _option(text: str, options: Collection[Any]) -> Any:
+    return list(options)[[_encode(option) for option in options].index(text)]
 
 
 def show(name: str, text: str | None) -> None:
@@ -83,8 +86,8 @@ def get(
     _names_on_page().add(name)
     text, unchecked = _choices().get(name), st.session_state.get("address-unchecked", set())
     try:
-        value = default if text is None else _decode(text, default, options, within)
-    except (ValueError, TypeError):
+        value = default if text is None else decode(text, default, options, within)
+    except (ValueError, RecursionError):
         value = default
         if name in unchecked:
             problem = Message("The link asks for {choice}, which is not available here.", choice=f"{name}={text}"[:80])

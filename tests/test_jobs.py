@@ -1,12 +1,15 @@
 """Work that outlives its request."""
 
 import threading
+from dataclasses import replace
 
 import pytest
 
-from kosac_core import KosacError, limits
+from kosac_core import Corpus, KosacError, limits
 from kosac_core.messages import Message
+from kosac_ui import state, waiting
 from kosac_ui.services.jobs import Jobs
+from kosac_ui.services.workspace import Workspace
 
 
 @pytest.fixture
@@ -93,3 +96,23 @@ def test_the_queue_is_limited(jobs, monkeypatch):
     occupy(jobs)
     with pytest.raises(KosacError, match="already waiting"):
         jobs.start("second", lambda job: None, heavy=True)
+
+
+def test_results_that_no_tab_shows_do_not_pile_up(jobs):
+    for number in range(6):
+        finished(jobs.start("score", lambda job: None, heavy=True, about=number))
+    assert [job.about for job in jobs.listed()] == [3, 4, 5]
+
+
+def test_deleting_a_corpus_stops_only_its_jobs_and_says_why(jobs, monkeypatch, tmp_path):
+    monkeypatch.setattr(waiting, "jobs", jobs)
+    monkeypatch.setattr(state, "workspace", lambda: Workspace(tmp_path))
+    corpus = state.Same(replace(Corpus.from_texts(["good", "bad"], ["POS", "NEG"]), name="cafe"))
+    build = occupy(jobs, (tmp_path, "build"))
+    build.about = corpus, "settings"
+    others = [((tmp_path, "build"), "shop"), ((tmp_path / "visitor", "build"), (corpus,))]
+    queued = [jobs.start(key, lambda job: "built", heavy=True, about=about) for key, about in others]
+    assert waiting.using("cafe") == [build]
+    waiting.stop_using("cafe")
+    assert str(build.error) == "This was stopped, because cafe was deleted."
+    assert [finished(job).result for job in queued] == ["built", "built"]

@@ -31,10 +31,6 @@ def _apply(item: Item, kind: str, kind_key: str) -> None:
     state.retype("edit-text", "")
 
 
-def _withdraw(item: Item, number: int) -> None:
-    edits.change(item, lambda made: (*made[:number], *made[number + 1 :]))
-
-
 def _history(lexicon: Lexicon, item: Item) -> None:
     title = n_("{count:,} edit to {name}", "{count:,} edits to {name}", count=len(lexicon.edits), name=item.name)
     with st.expander(title, key="edit-history"):
@@ -43,7 +39,13 @@ def _history(lexicon: Lexicon, item: Item) -> None:
             with st.container(horizontal=True, vertical_alignment="center"):
                 st.markdown(f"{number + 1}\\. {edits.describe(lexicon.edits[number])}", width="stretch")
                 action(
-                    _("Take back"), _withdraw, item, number, key="withdraw", type="tertiary", icon=":material/close:"
+                    _("Take back"),
+                    edits.withdraw,
+                    item,
+                    number,
+                    key="withdraw",
+                    type="tertiary",
+                    icon=":material/close:",
                 )
 
 

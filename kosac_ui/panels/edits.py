@@ -17,8 +17,8 @@ from kosac_core.messages import N_, KosacError, Message
 from kosac_core.tokens.display import written_form
 
 from .. import address, pickers, state, waiting
-from ..language import _, n_
-from ..notices import action, callback
+from ..language import _, n_, say
+from ..notices import action, callback, notify
 from ..palette import positive_first
 from ..services.workspace import Item
 from .mistakes import tested_texts
@@ -40,8 +40,17 @@ def add(item: Item, edit: Edit) -> None:
     change(item, lambda edits: edits if edits[-1:] == (edit,) else (*edits, edit))
 
 
+def withdraw(item: Item, number: int) -> None:
+    """Take back one edit, and say which."""
+    state.workspace().check_unchanged(item)
+    kept = list(state.workspace().lexicon(item.name).edits)
+    edit = kept.pop(number)
+    change(item, lambda _edits: kept)
+    notify(Message("Undone: {edit}", edit=_summary(edit)))
+
+
 def undo(item: Item) -> None:
-    change(item, lambda edits: edits[:-1])
+    withdraw(item, -1)
 
 
 def button(label: str, edit: Edit | Callable[[], Edit], *, key: str, **options: Any) -> None:
@@ -90,20 +99,24 @@ def evaluations(lexicon: Lexicon, corpus: Corpus, key: str = "evaluate") -> tupl
     return state.remember(key, (state.Same(unedited), lexicon.edits, lexicon.threshold), both)
 
 
-def describe(edit: Edit) -> str:
+def _summary(edit: Edit) -> Message:
     forms = list(dict.fromkeys(map(written_form, edit.entries[:30])))
     words = ", ".join(forms[:5]) + (" …" if len(forms) > 5 or len(edit.entries) > 30 else "")
     if edit.action == "set":
-        return _(
+        return Message(
             "Set {words} to {label}, strength {strength:g}.", words=words, label=edit.label, strength=edit.strength
         )
     if edit.action == "word":
-        return _("Added {words} to the analyser's dictionary.", words=words)
+        return Message("Added {words} to the analyser's dictionary.", words=words)
     if edit.action == "accept":
-        return _("Accepted {words}.", words=words)
+        return Message("Accepted {words}.", words=words)
     if edit.action == "exclude":
-        return _("Put {words} on the stop list.", words=words)
-    return _("Removed {words}.", words=words)
+        return Message("Put {words} on the stop list.", words=words)
+    return Message("Removed {words}.", words=words)
+
+
+def describe(edit: Edit) -> str:
+    return say(_summary(edit))
 
 
 def _changed_texts(now: Evaluation, fixed: np.ndarray, broken: np.ndarray, key: str) -> None:

@@ -14,7 +14,7 @@ from ..language import LANGUAGES, _, md, n_, translate
 from ..notices import action, callback, explained, notify
 from ..palette import marked
 from ..services.workspace import Collection, Item
-from .exporting import lexicon_download
+from .exporting import download_lexicon
 from .uploading import summary
 
 OTHER_FILES: dict[Collection, str] = {
@@ -24,7 +24,11 @@ OTHER_FILES: dict[Collection, str] = {
     "stoplists": N_("Stop lists"),
 }
 _KINDS = {"counted": N_("counts"), "fitted": N_("fitted weights"), "scored": N_("word list"), "blended": N_("blend")}
-_OPENS: dict[Collection, tuple[str, str]] = {"lexicons": ("browse", "lexicon"), "scored": ("score", "file")}
+_OPENS: dict[Collection, tuple[str, str]] = {
+    "lexicons": ("browse", "lexicon"),
+    "scored": ("score", "file"),
+    "labelling": ("build", "unlabelled"),
+}
 
 
 def _lexicon_facts(about: dict[str, Any]) -> list[list[str]]:
@@ -97,16 +101,21 @@ def _question(question: str, item: Item) -> None:
         action(_("Cancel"), _ask, None, item, key="cancel")
 
 
+def _buttons(item: Item) -> None:
+    with st.container(horizontal=True, vertical_alignment="center", width="content"):
+        if item.collection in _OPENS:
+            page, parameter = _OPENS[item.collection]
+            st.page_link(f"pages/{page}.py", label=_("Open"), query_params={parameter: item.name})
+        action(_("Rename"), _ask, "rename", item, key="ask", type="tertiary", icon=":material/edit:")
+        action(_("Delete"), _ask, "delete", item, key="ask", type="tertiary", icon=":material/delete:")
+
+
 def _row(item: Item) -> None:
     question, asked = st.session_state.get("library-question", (None, None))
     with st.container(border=True, key=f"saved-{item.collection}-{hash(item.name)}"):
-        with st.container(horizontal=True, vertical_alignment="center", gap="small"):
-            st.markdown(f"**{md(item.name)}**", width="stretch")
-            if item.collection in _OPENS:
-                page, parameter = _OPENS[item.collection]
-                st.page_link(f"pages/{page}.py", label=_("Open"), query_params={parameter: item.name})
-            action(_("Rename"), _ask, "rename", item, key="ask", type="tertiary", icon=":material/edit:")
-            action(_("Delete"), _ask, "delete", item, key="ask", type="tertiary", icon=":material/delete:")
+        with st.container(horizontal=True, horizontal_alignment="distribute", vertical_alignment="center", gap=None):
+            st.markdown(f"**{md(item.name)}**", width="content")
+            _buttons(item)
         with explained():
             st.caption(_facts(item))
         if question is None or (asked.collection, asked.name) != (item.collection, item.name):
@@ -165,7 +174,7 @@ def lexicons() -> None:
         size = n_("{count:,} entry", "{count:,} entries", count=len(lexicon))
         facts = size, md(", ".join(lexicon.labels)), LANGUAGES[lexicon.language]
         st.caption(f"{' · '.join(facts)}  \n{md(translate(lexicon.credit))}")
-        lexicon_download(lexicon, name, "library")
+        download_lexicon(name, "library")
         st.page_link("pages/evaluate.py", label=_("For an HTML report, go to Evaluate."), icon=":material/description:")
 
 

@@ -14,6 +14,7 @@ from kosac_core import limits
 from kosac_core.messages import N_, KosacError, Message
 
 _KEPT = {True: 12, False: 200}  # finished heavy and light jobs, with their results
+_KEPT_UNWATCHED = 2  # of one kind in one workspace, after their tabs have closed
 
 
 class _Cancelled(Exception):
@@ -73,7 +74,7 @@ class Job:
         try:
             self.state = "running"
             self.progress(self.stage, 0, 1)
-            self.result, self.state = work(self), "done"
+            self.result, self.error, self.state = work(self), None, "done"
         except _Cancelled:
             self.state = "cancelled"
         except KosacError as error:
@@ -104,11 +105,16 @@ class Jobs:
                 raise KosacError(
                     "{limit} jobs are already waiting. Try again in a few minutes.", limit=limits.QUEUED_JOBS
                 )
-            for old in [job for job in self._jobs if not job.active and job.heavy == heavy][: -_KEPT[heavy]]:
-                self._jobs.remove(old)
+            self._drop_old_results(key, heavy)
             self._jobs.append(job := Job(key, heavy, about))
         self._lanes[heavy].submit(job.run, work)
         return job
+
+    def _drop_old_results(self, key: Hashable, heavy: bool) -> None:
+        finished = [job for job in self._jobs if not job.active and job.heavy == heavy]
+        abandoned = [job for job in finished if job.key == key and not job.watchers]
+        for job in {*finished[: -_KEPT[heavy]], *abandoned[:-_KEPT_UNWATCHED]}:
+            self._jobs.remove(job)
 
     def listed(self) -> list[Job]:
         """The oldest first."""
