@@ -13,10 +13,12 @@ from kosac_ui.panels.querying import sql_box
 with heading(_("Browse"), _("The entries that say the most for each label. Click one to see its evidence.")):
     name = pickers.pick("lexicons", _("Lexicon"))
 browser = browsing.browser_of(name, pickers.open_lexicon(name))
-view, labels = filters(browser)
+controls = st.container()
 adapted = {"changed": _("Changed meanings")} if browser.lexicon.start is not None else {}
 titles = {"table": _("Top entries"), **adapted, "curate": _("Curate"), "chart": _("Chart"), "map": _("Term map")}
 section = sections("view", {**titles, "sql": "SQL"})
+with controls:
+    view, labels = filters(browser, changes=section == "changed")
 filled = browsing.labels_to_show(browser, view, labels)
 if section == "changed":
     browsing.changed_meanings(browser, view)

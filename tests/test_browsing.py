@@ -209,6 +209,26 @@ def test_the_opening_view_prefers_frequent_strong_words_and_hides_common_ones():
     assert browser.entries(browser.defaults("하다"), "NEG", 9)[0]["entry"].tolist() == ["하/VV"]
 
 
+def test_ranking_by_max_prop_leaves_out_rare_entries():
+    browser = Browser(counted({f"낱말{n}/NNG": (n // 9, n) for n in range(1, 101)}))
+    assert (browser.defaults("").min_freq, browser.defaults("", "max.prop").min_freq) == (2, 80)
+    assert browser.defaults("낱말", "max.prop").min_freq == 0
+
+
+def test_an_adapted_lexicon_opens_on_its_own_corpus_and_shows_what_changed():
+    start = scored({"무겁/VA": -2, "좋/VA": 2, "별로/MAG": -2, "명작/NNG": 3})
+    sentences = {"아령 {}개가 무거워서 좋아요": "POS", "아령 {}개가 가벼워서 별로예요": "NEG"}
+    rows = [(sentence.format(n), label) for sentence, label in sentences.items() for n in range(40)]
+    browser = Browser(build_lexicon(Corpus.from_texts(*zip(*rows, strict=True)), start_from=start))
+    opening = browser.entries(browser.opening, "POS", 25)[0]["entry"].tolist()
+    assert "좋/VA" in opening
+    assert "명작/NNG" not in opening
+    assert browser.entries(browser.defaults("명작"), "POS", 1)[0]["entry"].tolist() == ["명작/NNG"]
+    changed = browser.changed_words(browser.defaults("무겁다"))
+    assert changed[["reading", "before"]].values.tolist() == [["무겁다", -2]]
+    assert changed["after"].item() > -2
+
+
 def test_edits_leave_the_opening_view_alone_and_can_be_filtered_by():
     assert EDITED.opening == BROWSER.opening
     listed = {checked: set(EDITED.entries(View(checked=checked), None, 99)[0]["entry"]) for checked in (True, False)}

@@ -1,5 +1,7 @@
 """Browse and the entry panel, in a browser."""
 
+import re
+
 import pandas as pd
 import pytest
 from playwright.sync_api import expect
@@ -75,9 +77,12 @@ def test_edited_sql_is_kept_and_its_mistakes_are_explained(user):
     user.open("browse?view=sql")
     user.click("Run")
     user.see("25 rows.")
+    user.section("Chart")
+    user.fill("Search", "좋다")
+    user.section("SQL")
+    expect(user.page.locator("textarea")).to_have_value(re.compile("AND found"))
     sql = "SELECT entry FROM lexicon WHERE max.prop > 0.9"
     user.fill("The query behind this view", sql)
-    user.miss("25 rows.")
     user.section("Chart")
     user.choose("Rank by", "Weight")
     user.section("SQL")
@@ -110,6 +115,15 @@ def test_curating_a_lexicon_beside_its_own_corpus(user):
     user.page.keyboard.press("s")
     user.see(f"Put {words[5]}", "Stop list (")
     assert not set(words[3:6]) & set(tick_rows(user).locator(".name button").all_inner_texts())
+
+    user.page.get_by_role("button", name="Stop list (").click()
+    user.fill("Words to add", "배송")
+    user.click("Add to the stop list")
+    user.see("Put 배송")
+    user.page.get_by_role("button", name=re.compile("Remove 배송")).click()
+    user.click("Save the shorter list")
+    user.miss("Put 배송")
+    user.page.keyboard.press("Escape")
 
     tick_rows(user).first.locator(".name button").click()
     user.chosen("Corpus", "shop")

@@ -69,18 +69,19 @@ def _columns(lexicon: Lexicon, ranking: str, label: str) -> list[Column]:
 
 def tables(browser: Browser, view: View, labels: list[str]) -> None:
     columns = _side_by_side(st.container(), labels)
-    start = pager("entries-page", max(browser.listing(view, label).lines for label in labels), PAGE)
+    listings = [browser.listing(view, label) for label in labels]
+    start = pager("entries-page", max(listing.lines for listing in listings), PAGE)
+    full_bar = max(listing.scores.max(initial=1e-9) for listing in listings)
     for number, label in enumerate(labels):
         with columns[number]:
-            _table(browser, view, label, start, f"entries-{number}")
+            _table(browser, view, label, start, full_bar, f"entries-{number}")
 
 
-def _table(browser: Browser, view: View, label: str, start: int, key: str) -> None:
+def _table(browser: Browser, view: View, label: str, start: int, full_bar: float, key: str) -> None:
     lexicon = browser.lexicon
     frame, found = browser.entries(view, label, PAGE, start)
     columns, tint = _columns(lexicon, view.ranking, label), colour(label, lexicon.labels)
-    listing = browser.listing(view, label, start + PAGE)
-    bars = (listing.scores[start : start + PAGE] / listing.scores.max(initial=1e-9)).clip(0)
+    bars = (browser.listing(view, label, start + PAGE).scores[start : start + PAGE] / full_bar).clip(0)
     rows = [
         entry_row(row, browser.statuses, [write(row) for _heading, write in columns])
         | {"bar": [0, float(bar)], "colour": tint}

@@ -1,5 +1,7 @@
 """Curate: checking many entries beside their examples, and the stop list."""
 
+from typing import Any
+
 import streamlit as st
 
 from kosac_core.corpus import Corpus
@@ -38,7 +40,6 @@ def curate(browser: Browser, view: View, labels: list[str]) -> None:
         _stop_list(lexicon)
     with progress:
         texts = quotes.texts_of(lexicon, corpus)
-        effect_of_last_edit(lexicon, corpus, "curate")
     label = first if label is None else label
     start = pager("curate-page", browser.listing(view, label).lines, PAGE)
     with table:
@@ -49,6 +50,7 @@ def curate(browser: Browser, view: View, labels: list[str]) -> None:
             "a button acts. A row stands for all the forms that it lists."
         )
     )
+    effect_of_last_edit(lexicon, corpus, "curate", progress)
 
 
 def _table(browser: Browser, view: View, label: str, start: int, texts: Texts | None) -> None:
@@ -66,18 +68,20 @@ def _table(browser: Browser, view: View, label: str, start: int, texts: Texts | 
         entries = frame["entry"].tolist()
         signature = state.Same(lexicon), state.Same(texts.tokens), entries
         examples = state.remember("examples", signature, lambda: examples_of(lexicon, texts, entries))
-        reach = 24 if lexicon.language == "ko" else 40
+        reach = 28 if lexicon.language == "ko" else 40
         for row, lines in zip(rows, examples, strict=True):
             row["quotes"] = quotes.quotations(lines, texts.labels, reach)
         columns.append(plain("Examples"))
     tick_table("curate", lexicon, columns, rows, curating_actions(lexicon, label))
 
 
-def effect_of_last_edit(lexicon: Lexicon, corpus: Corpus | None, key: str) -> None:
+def effect_of_last_edit(lexicon: Lexicon, corpus: Corpus | None, key: str, place: Any) -> None:
+    """Drawn in `place`. The measuring's progress is drawn here, so that it does not move the rows under the pointer."""
     figures = None
     with explained():
         figures = edits.evaluations(lexicon, corpus) if corpus is not None and lexicon.edits else None
-    edits.last_edit(lexicon, figures, key, corpus=None if corpus is None else corpus.name)
+    with place:
+        edits.last_edit(lexicon, figures, key, corpus=None if corpus is None else corpus.name)
 
 
 def _stop_list(lexicon: Lexicon) -> None:
@@ -86,13 +90,18 @@ def _stop_list(lexicon: Lexicon) -> None:
         st.caption(_("These words, and every phrase that holds them, do not count and are not listed."))
         if stopped:
             key = f"stopped-{hash(item)}"
-            kept = st.multiselect(_("On the list"), stopped, stopped, written_form, key=key)
+            kept = st.multiselect(_("On the list"), stopped, stopped, _named, key=key)
             if len(kept) < len(stopped):
                 freed = set(stopped) - set(kept)
                 action(_("Save the shorter list"), _take_off, item, tuple(sorted(freed)), key="take-off")
         st.text_area(_("Words to add, one to a line"), height=90, max_chars=20_000, **state.typed("stop-words"))
         st.button(_("Add to the stop list"), key=f"stop-{hash(item)}", on_click=callback(_put_on, item, lexicon))
         stoplists.controls(lexicon, "curate")
+
+
+def _named(entry: str) -> str:
+    """With its tags, since two entries may read alike."""
+    return " ".join(dict.fromkeys([written_form(entry), entry]))
 
 
 def _put_on(item: Item, lexicon: Lexicon) -> None:

@@ -109,7 +109,7 @@ def _concordance(lexicon: Lexicon, entry: str, offer: quotes.Offer) -> None:
         lambda: concordance(lexicon, texts, entry),
     )
     if uses.empty:
-        st.caption(_("No text of this corpus holds it. Try a larger corpus, such as nsmc-train."))
+        st.caption(_("No text of {corpus} holds it. Choose another corpus above.", corpus=texts.name))
         return
     counts = {str(name): count for name, count in uses["label"].value_counts().items() if count}
     names = {"": f"{plain('All')} ({len(uses):,})"} | {name: f"{name} ({count:,})" for name, count in counts.items()}
@@ -178,4 +178,4 @@ def _edit(lexicon: Lexicon, entry: str, row: int | None, offer: quotes.Offer) ->
     st.caption(_("Edits are saved at once. A built-in lexicon is never changed: the first edit makes your own copy."))
     with explained():
         corpus = quotes.pick_corpus(lexicon, _("Measure edits on"), offer, "-entry")
-    effect_of_last_edit(lexicon, corpus, "entry")
+    effect_of_last_edit(lexicon, corpus, "entry", st.container())

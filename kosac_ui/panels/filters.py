@@ -1,6 +1,6 @@
 """Browse's search, ranking and filters. They live in the address, and always show what is applied."""
 
-from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import streamlit as st
@@ -86,53 +86,69 @@ def _start_afresh_on_another(lexicon: Lexicon) -> None:
     st.session_state["browsed"] = identity
 
 
-def _filter_form(lexicon: Lexicon, usual: View, ranking: str, usual_labels: list[str]) -> tuple[View, list[str]]:
-    korean, lengths = lexicon.language == "ko", (lexicon.base or lexicon).lengths
-    lengths = sorted({*lengths, *lexicon.lengths}) if lexicon.edits else lengths
-    all_labels = [*positive_first(lexicon.labels), NO_LABEL]
-    titles = {label: label_title(label, lexicon) for label in all_labels}
+def _labels(lexicon: Lexicon, searching: bool) -> list[str]:
+    ordered = positive_first(lexicon.labels)
+    titles = {label: label_title(label, lexicon) for label in [*ordered, NO_LABEL]}
+    shown = choice("listed", list(titles) if searching else ordered[:6], titles)
     labels = st.multiselect(
-        _("Labels"),
-        all_labels,
-        format_func=titles.__getitem__,
-        placeholder=plain("Choose one"),
-        **choice("listed", usual_labels, all_labels),
+        _("Labels"), titles, format_func=titles.__getitem__, placeholder=plain("Choose one"), **shown
     )
-    letters = bool(lexicon.keys.letters.any()) and address.get("characters", False)
-    ngrams, tags, min_freq, min_prop = [], [], 0, 0.0
-    if not letters:
-        tip = _("How many morphemes or words an entry has. With none chosen, any length is shown.")
-        shown = choice("lengths", list(usual.ngrams), lengths)
-        ngrams = st.pills(_("Length"), lengths, selection_mode="multi", help=tip, **shown)
-    if lexicon.freq.any():
-        min_freq = st.number_input(
-            _("Seen at least"), 0, 10**9, **choice("min-uses", usual.min_freq, within=(0, 10**9))
-        )
-        tip = _("The share of an entry's uses that fall under its commonest label: 0.9 is 9 uses in 10.")
-        shown = choice("min-prop", 0.0, within=(0, 1))
-        min_prop = st.slider(_("max.prop at least"), 0.0, 1.0, step=0.05, help=tip, **shown)
-    if korean and not letters:
-        names = {tag: f"{tag} {translate(name)}" for tag, name in TAG_NAMES.items()}
-        tip = _("Keeps n-grams with at least one morpheme of these tags. Empty allows all.")
-        shown = choice("tags", list(usual.tags), names)
-        tags = st.multiselect(_("Tags"), names, format_func=names.get, help=tip, placeholder=plain("All"), **shown)
-    states = {"all": plain("All"), "no": plain("Not yet checked"), "yes": plain("Accepted or relabelled")}
-    checked = st.selectbox(_("Checked in Curate"), states, format_func=states.get, **choice("checked", "all", states))
-    common = _("Hide common words, such as {words}", words="하다, 되다, 안" if korean else "the, is, not")
-    hide_common = not letters and st.toggle(common, **choice("hide-common", usual.hide_common))
-    grouped = korean and not letters and st.toggle(_("Show a word's forms together"), **choice("group-forms", True))
-    if lexicon.keys.letters.any():
+    return [label for label in titles if label in labels]
+
+
+def _lengths(lexicon: Lexicon, usual: View) -> tuple[int, ...]:
+    lengths = sorted({*usual.ngrams, *lexicon.lengths})
+    tip = _("How many morphemes or words an entry has. With none chosen, any length is shown.")
+    shown = choice("lengths", list(usual.ngrams), lengths)
+    return tuple(st.pills(_("Length"), lengths, selection_mode="multi", help=tip, **shown))
+
+
+def _tags(usual: View) -> tuple[str, ...]:
+    names = {tag: f"{tag} {translate(name)}" for tag, name in TAG_NAMES.items()}
+    tip = _("Keeps n-grams with at least one morpheme of these tags. Empty allows all.")
+    shown = choice("tags", list(usual.tags), names)
+    return tuple(
+        st.multiselect(_("Tags"), names, format_func=names.__getitem__, help=tip, placeholder=plain("All"), **shown)
+    )
+
+
+def _filter_form(lexicon: Lexicon, usual: View) -> View:
+    """Only the controls that apply to this lexicon are drawn, and the rest filter nothing."""
+    has_letters = bool(lexicon.keys.letters.any())
+    words = not (has_letters and address.get("characters", False))
+    korean = words and lexicon.language == "ko"
+    chosen: dict[str, Any] = {}
+    with st.container(horizontal=True, gap="medium"):
+        if words:
+            chosen["ngrams"] = _lengths(lexicon, usual)
+        if lexicon.freq.any():
+            shown = choice("min-uses", usual.min_freq, within=(0, 10**9))
+            chosen["min_freq"] = st.number_input(_("Seen at least"), 0, 10**9, width=140, **shown)
+            tip = _("The share of an entry's uses that fall under its commonest label: 0.9 is 9 uses in 10.")
+            shown = choice("min-prop", 0.0, within=(0, 1))
+            chosen["min_prop"] = st.slider(_("max.prop at least"), 0.0, 1.0, step=0.05, help=tip, width=200, **shown)
+    if korean:
+        chosen["tags"] = _tags(usual)
+    if words:
+        common = _("Hide common words, such as {words}", words="하다, 되다, 안" if korean else "the, is, not")
+        chosen["hide_common"] = st.toggle(common, **choice("hide-common", usual.hide_common))
+    if korean:
+        chosen["grouped"] = st.toggle(_("Show a word's forms together"), **choice("group-forms", True))
+    if has_letters:
         st.toggle(_("Character n-grams in place of words"), **choice("characters", False))
-    st.button(_("Reset the filters"), on_click=_reset, type="tertiary", icon=":material/restart_alt:")
-    view = View(
-        ranking, tuple(ngrams), min_freq, min_prop, tuple(tags), usual.search, letters, hide_common, _CHECKED[checked]
-    )
-    return replace(view, grouped=grouped), [label for label in all_labels if label in labels]
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        states = {"all": plain("All"), "no": plain("Not yet checked"), "yes": plain("Accepted or relabelled")}
+        checked = st.selectbox(
+            _("Checked in Curate"), states, format_func=states.__getitem__, **choice("checked", "all", states)
+        )
+        st.button(_("Reset the filters"), on_click=_reset, type="tertiary", icon=":material/restart_alt:")
+    return View(usual.ranking, search=usual.search, letters=not words, checked=_CHECKED[checked], **chosen)
 
 
 def _summary(lexicon: Lexicon, view: View) -> str:
     applied = [
         n_("{count:,} entry in all", "{count:,} entries in all", count=len(lexicon)),
+        lexicon.start is not None and _("counted in {corpus}", corpus=lexicon.source),
         view.letters and _("character n-grams"),
         view.ngrams and _("length {lengths}", lengths=", ".join(map(str, view.ngrams))),
         view.min_freq and n_("seen {count:,} time or more", "seen {count:,} times or more", count=view.min_freq),
@@ -144,22 +160,26 @@ def _summary(lexicon: Lexicon, view: View) -> str:
     return " · ".join(str(part) for part in applied if part)
 
 
-def filters(browser: Browser) -> tuple[View, list[str]]:
-    """The chosen view, and the labels to show."""
+def filters(browser: Browser, *, changes: bool) -> tuple[View, list[str]]:
+    """The chosen view, and the labels to show. The list of an adapted lexicon's `changes` has its own order."""
     lexicon = browser.lexicon
     _start_afresh_on_another(lexicon)
     titles = {name: translate(title) for name, title in RANKING_NAMES.items() if name == "weight" or lexicon.freq.any()}
     with st.container(horizontal=True, vertical_alignment="bottom"):
         hint = plain("Such as {example}", example="재미없다" if lexicon.language == "ko" else "boring")
         options: dict[str, Any] = {"icon": ":material/search:", "max_chars": 200, "live": "120ms"}
-        usual = browser.defaults(st.text_input(_("Search"), placeholder=hint, **options, **choice("search", "")))
-        shown = choice("rank", usual.ranking, titles)
-        ranking = st.selectbox(_("Rank by"), titles, format_func=titles.__getitem__, width=170, **shown)
-        ordered = positive_first(lexicon.labels)
+        search = st.text_input(_("Search"), placeholder=hint, **options, **choice("search", ""))
+        ranking = browser.opening.ranking
+        if not changes:
+            shown = choice("rank", ranking, titles)
+            ranking = st.selectbox(_("Rank by"), list(titles), format_func=titles.__getitem__, width=170, **shown)
         with st.popover(_("Filters"), icon=":material/filter_list:"):
-            view, labels = _filter_form(lexicon, usual, ranking, [*ordered, NO_LABEL] if usual.search else ordered[:6])
-        offer_table(_("Download"), lambda: browser.whole_view(view, labels), "entries", disabled=not labels)
-    st.caption(f"**{titles[ranking]}**: {translate(_MEANINGS[ranking])}  \n{_summary(lexicon, view)}")
+            labels = list(lexicon.labels) if changes else _labels(lexicon, bool(search.strip()))
+            view = _filter_form(lexicon, browser.defaults(search, ranking))
+        table = partial(browser.changed_words, view) if changes else partial(browser.whole_view, view, labels)
+        offer_table(_("Download"), table, "entries", disabled=not labels)
+    meaning = "" if changes else f"**{titles[ranking]}**: {translate(_MEANINGS[ranking])}  \n"
+    st.caption(meaning + _summary(lexicon, view))
     return view, labels
 
 

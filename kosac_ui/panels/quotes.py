@@ -91,14 +91,14 @@ def pick_texts(lexicon: Lexicon, offer: Offer, controls: Any) -> Texts | None:
 
 
 def quotations(lines: pd.DataFrame, labels: Sequence[str], reach: int) -> list[dict[str, Any]]:
-    """Lines `in_context` as rows to draw, with about `reach` characters on each side of the match."""
+    """Lines `in_context` as rows to draw, with about `reach` characters of whole words on each side."""
     return [
         {
             "tag": marked(label, labels) if label else None,
             "parts": [
-                {"text": before if len(before) < reach + 10 else "…" + before[-reach:]},
+                {"text": before if len(before) < reach + 10 else "…" + before[-reach:].split(" ", 1)[-1]},
                 {"text": match, "colour": colour(label or None, labels), "shade": 0.6},
-                {"text": after if len(after) < reach + 10 else after[:reach] + "…"},
+                {"text": after if len(after) < reach + 10 else after[:reach].rsplit(" ", 1)[0] + "…"},
             ],
         }
         for before, match, after, label in lines.itertuples(index=False)

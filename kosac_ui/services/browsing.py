@@ -95,10 +95,22 @@ class Browser:
     def totals(self) -> np.ndarray:
         return np.array([column.sum() for column in self.lexicon.counts.T])
 
-    def defaults(self, search: str) -> View:
+    def defaults(self, search: str, ranking: str | None = None) -> View:
         """The view before any filter is set. A search looks through the whole lexicon."""
-        search = search.strip()
-        return View(self.opening.ranking, search=search, grouped=True) if search else self.opening
+        ranking = ranking or self.opening.ranking
+        if search.strip():
+            return View(ranking, search=search.strip(), grouped=True)
+        least = self._frequent if ranking == "max.prop" else 0  # rare entries reach 100% by chance
+        return replace(self.opening, ranking=ranking, min_freq=max(self.opening.min_freq, least))
+
+    @cached_property
+    def _frequent(self) -> int:
+        """A round number of uses that about 2,000 words reach, or a quarter of them in a small lexicon."""
+        base = self.lexicon.base or self.lexicon
+        freq = base.freq[np.isin(base.keys.sizes, self.opening.ngrams) & ~base.keys.letters]
+        freq = np.sort(freq[freq > 0])[::-1]
+        least = int(freq[min(2000, len(freq) // 4)]) if len(freq) else 0
+        return least if least < 20 else int(float(f"{least:.1g}"))
 
     @cachedmethod(lambda self: self._searches, lock=lambda self: self._lock)
     def search(self, search: str) -> tuple[np.ndarray, np.ndarray]:
