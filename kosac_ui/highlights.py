@@ -172,11 +172,20 @@ def contributions(key: str, lexicon: Lexicon, analysis: Analysis, words: list[Wo
     draw("table", key, columns=[plain("Word"), pull], rows=rows)
 
 
+def _pager(name: str, pages: int) -> int:
+    """Its page is in the address. Setting its state would log a warning, so after Back a new one is drawn instead."""
+    page, revision = address.get(name, 1, within=(1, pages)), st.session_state.get("pager-revision", 0)
+    if st.session_state.get(f"{name}-{revision}", page) != page:
+        revision = st.session_state["pager-revision"] = revision + 1
+    key = f"{name}-{revision}"
+    st.pagination(pages, default=page, key=key, on_change=lambda: address.put(name, st.session_state[key]))
+    return page
+
+
 def page_of(key: str, size: int, per_page: int) -> slice:
     """A pager, if one is needed. Give it a new key when the list changes, and it returns to the first page."""
     pages = -(-size // per_page)
-    name = f"page-{zlib.crc32(repr((key, size)).encode()):x}"
-    page = st.pagination(pages, **address.bound(name, 1, within=(1, pages))) if pages > 1 else 1
+    page = _pager(f"page-{zlib.crc32(repr((key, size)).encode()):x}", pages) if pages > 1 else 1
     return slice((page - 1) * per_page, page * per_page)
 
 

@@ -77,8 +77,9 @@ def test_pasted_lines_get_a_verdict_each_and_are_never_erased(user):
 def test_a_review_opened_from_a_list_leaves_the_typed_one_and_the_readers_place(user):
     user.open()
     type_text(user, "내가 쓴 리뷰")
-    user.go("Evaluate")
-    user.page.get_by_test_id("stPagination").last.get_by_text("2", exact=True).click()
+    user.go("Library")
+    user.section("Corpora")
+    user.page.get_by_role("button", name="Page 2").last.click()
     user.settle()
     listed = user.page.locator(".review .text").all_text_contents()
     for leave in (user.back, lambda: user.click("Back to the list")):

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterable, Sequence
-from itertools import chain
 
 import numpy as np
 import pyarrow as pa
@@ -33,14 +32,14 @@ _JOINED = re.compile(r"(/[A-Z]{2,6})[+;](?=[^ +;/]+/[A-Z])")
 _FUSED = re.compile(r"/[A-Z]{2,3}(?:\+[A-Z]{2,3})+(?![^ +;])")
 
 
-def is_foreign_tagged(phrase: str) -> bool:
+def _has_foreign_tags(phrase: str) -> bool:
     """Whether it is tagged as Okt, Hannanum, MeCab or Komoran write it, and not as Kiwi does."""
     return any(pattern.search(phrase) for pattern in (_OKT, _HANNANUM, _JOINED, _FUSED))
 
 
 def _without_foreign_tags(phrase: str) -> str:
     """The plain words. Other analysers cut differently, so Kiwi must read them again."""
-    if not is_foreign_tagged(phrase):
+    if not _has_foreign_tags(phrase):
         return phrase
     phrase = re.sub(r"(?<=[가-힣])(?=/(?:p[a-z]{1,3}|P|V[VA])$)", "다", phrase)
     phrase = re.sub(r"[ +;](?=[^ +;/]+/(?:Josa|Eomi|PreEomi|Suffix|[JEje]|XS|xs|X\b|VCP))", "", phrase)
@@ -144,6 +143,13 @@ def find_words(words: Sequence[str], tokens: Tokens, tokenizer: Tokenizer) -> tu
     return _find(phrase_tokens(words, tokenizer), tokens, tokenizer.language)
 
 
+def _as_texts(entries: pa.Array, language: str) -> Tokens:
+    split = split_entries(entries, language)
+    coded, offsets = split.flatten().dictionary_encode(), split.offsets.to_numpy()
+    vocabulary, nowhere = coded.dictionary.to_numpy(zero_copy_only=False), np.zeros(offsets[-1])
+    return Tokens.unsplit(entries, vocabulary, coded.indices.to_numpy(), nowhere, nowhere, offsets)
+
+
 def entries_with(lexicon: BaseLexicon, words: Sequence[str], *, whole: bool = False) -> np.ndarray:
     """Whether each entry holds one of the typed words, or with `whole` is one, however Kiwi tagged it."""
     phrases = [phrase for phrase in phrase_tokens(words, lexicon.tokenizer) if phrase]
@@ -152,13 +158,10 @@ def entries_with(lexicon: BaseLexicon, words: Sequence[str], *, whole: bool = Fa
     if not phrases:
         return result
     beginnings = "|".join({f"\\x{{{ord(phrase[0][0]):x}}}" for phrase in phrases})
-    likely = pc.match_substring_regex(lexicon.entries, beginnings, ignore_case=True).to_numpy(zero_copy_only=False)
+    pattern = f"^(?:{beginnings})" if whole else f"(?:^| )(?:{beginnings})"
+    likely = pc.match_substring_regex(lexicon.entries, pattern, ignore_case=True).to_numpy(zero_copy_only=False)
     rows = np.flatnonzero(likely & ~lexicon.keys.letters)
-    entries = lexicon.entries.take(rows)
-    split = split_entries(entries, lexicon.language).to_pylist()
-    flat = list(chain.from_iterable(split))
-    nowhere = [0] * len(flat)
-    tokens = Tokens.from_lists(entries.cast(pa.large_string()), flat, nowhere, nowhere, [len(each) for each in split])
+    tokens = _as_texts(lexicon.entries.take(rows), lexicon.language)
     start, stop, _ = _find(phrases, tokens, lexicon.language)
     holder = tokens.words.text[start]
     if whole:
