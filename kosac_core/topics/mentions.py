@@ -111,7 +111,7 @@ class TopicFinder:
         owners["word"], words = pd.factorize(owners.pop("spelling"))
         tokens, uses = self.tokens, locate(self.tokens, list(words))
         last = described(tokens)[1][tokens.ids[uses["stop"] - 1]]
-        judges = np.isin(last, (Role.ADJECTIVE, Role.VERB, Role.MAKES_ADJECTIVE, Role.OPINION))
+        judges = np.isin(last, (Role.ADJECTIVE, Role.VERB, Role.LIGHT_VERB, Role.MAKES_ADJECTIVE, Role.OPINION))
         judges |= words.isin(opinion_words(self.language))[uses["word"]]
         clause = np.searchsorted(tokens.clauses.offsets, uses["start"], side="right") - 1
         uses = uses.assign(judges=judges, clause=clause, text=tokens.clauses.text[clause])

@@ -6,62 +6,58 @@ import numpy as np
 import pandas as pd
 
 from ..tokens.arrays import Tokens, ranges
-from .words import Role, described, listed
+from .words import Role, described
 
 _REACH = 6  # tokens between a thing and what is said of it
 _CONTENT = (Role.NOUN, Role.NAME, Role.OPINION, Role.ADJECTIVE, Role.VERB, Role.NEGATOR)
 _NEAR_REPEAT = 0.7  # the share of their content words that two clauses have in common
 
 
+def _around(tokens: Tokens, found: pd.DataFrame, places: np.ndarray, steps: range) -> dict[int, np.ndarray]:
+    """The role of the token at each of these distances from `places`, within the mention's clause."""
+    role, clause = described(tokens)[1], found["clause"].to_numpy()
+    before, after = tokens.clauses.offsets[clause] - places, tokens.clauses.offsets[clause + 1] - places
+    return {
+        step: role[tokens.ids.take(places + step, mode="clip")] * ((step >= before) & (step < after)) for step in steps
+    }
+
+
 def _opinion_places(tokens: Tokens, found: pd.DataFrame, language: str) -> np.ndarray:
-    """The token that says something of each mention, or -1: an adjective just before it, or the next predicate."""
-    spelled, role = described(tokens)
-    light = np.isin(spelled, list(listed(language, "light")))
-    start, stop, clause = (found[name].to_numpy() for name in ("start", "stop", "clause"))
-    first, last = tokens.clauses.offsets[clause], tokens.clauses.offsets[clause + 1]
-
-    def role_at(places: np.ndarray) -> np.ndarray:
-        """A light verb says nothing unless it is negated: 되다, but 안 되다."""
-        before, ids, after = (tokens.ids.take(places + step, mode="clip") for step in (-1, 0, 2))
-        empty = (
-            light[ids]
-            & np.isin(role[ids], (Role.VERB, Role.ADJECTIVE))
-            & (role[before] != Role.NEGATOR)
-            & (role[after] != Role.NEGATOR)
-        )
-        return np.where((places >= first) & (places < last) & ~empty, role[ids], Role.OTHER)
-
+    """The token that says something of each mention, or -1: the next adjective, one just before, or the next verb."""
+    start, stop = found["start"].to_numpy(), found["stop"].to_numpy()
+    before, after = _around(tokens, found, start, range(-2, 0)), _around(tokens, found, stop, range(-1, _REACH + 2))
     place = np.full(len(found), -1)
     for step in reversed(range(_REACH)):
-        acts = (role_at(stop + step) == Role.VERB) | (role_at(stop + step + 1) == Role.MAKES_VERB)
-        place = np.where(acts, stop + step, place)
-    before = start - (2 if language == "ko" else 1)  # 빠르 ㄴ 배송, fast delivery
-    modifies = np.isin(role_at(before), (Role.ADJECTIVE, Role.MAKES_ADJECTIVE))
-    modifies &= (role_at(start - 1) == Role.DETERMINER) | (language == "en")
-    place = np.where(modifies, before - (role_at(before) == Role.MAKES_ADJECTIVE), place)
+        negated = (after[step - 1] == Role.NEGATOR) | (after[step + 2] == Role.NEGATOR)
+        verb = (after[step] == Role.VERB) | (after[step] == Role.LIGHT_VERB) & negated
+        place = np.where(verb | (after[step + 1] == Role.MAKES_VERB), stop + step, place)
+    if language == "ko":  # 빠르 ㄴ 배송, 친절 하 ㄴ 직원
+        place = np.where((before[-1] == Role.DETERMINER) & (before[-2] == Role.ADJECTIVE), start - 2, place)
+        place = np.where((before[-1] == Role.DETERMINER) & (before[-2] == Role.MAKES_ADJECTIVE), start - 3, place)
+    else:
+        place = np.where(before[-1] == Role.ADJECTIVE, start - 1, place)
     for step in reversed(range(_REACH)):
-        judges = np.isin(role_at(stop + step), (Role.ADJECTIVE, Role.OPINION))
-        place = np.where(judges | (role_at(stop + step + 1) == Role.MAKES_ADJECTIVE), stop + step, place)
-    return np.where(found["judges"] & (role_at(stop - 1) != Role.NOUN), start, place)
+        judges = (after[step] == Role.ADJECTIVE) | (after[step] == Role.OPINION)
+        place = np.where(judges | (after[step + 1] == Role.MAKES_ADJECTIVE), stop + step, place)
+    return np.where(found["judges"] & (after[-1] != Role.NOUN) & (after[-1] != Role.NAME), start, place)
 
 
 def opinions(tokens: Tokens, found: pd.DataFrame, language: str) -> pd.Series:
     """What each mention says of its topic, in dictionary form (느리다, 안 좋다), or an empty string."""
-    spelled, role = described(tokens)
-    place, clause = _opinion_places(tokens, found, language), found["clause"].to_numpy()
-
-    def ids_at(step: int) -> np.ndarray:
-        inside = (place + step >= tokens.clauses.offsets[clause]) & (place + step < tokens.clauses.offsets[clause + 1])
-        return np.where(inside, tokens.ids.take(place + step, mode="clip"), tokens.ids[place])
-
-    negators = [role[ids_at(step)] == Role.NEGATOR for step in (-2, -1, 2, 3)]
-    negated = (negators[0] | negators[1]) if language == "en" else negators[1]
-    if language == "ko":  # 좋지 않다, 친절하지도 않다
-        negated = negated | np.any([np.isin(spelled[ids_at(step)], ("않다", "못하다")) for step in (2, 3, 4)], axis=0)
-    suffix = np.where(np.isin(role[ids_at(1)], (Role.MAKES_ADJECTIVE, Role.MAKES_VERB)), spelled[ids_at(1)], "")
-    words = (spelled if language == "ko" else tokens.vocabulary)[ids_at(0)] + suffix
-    said = np.where(negated, "안 " if language == "ko" else "not ", "").astype(object) + words
-    return pd.Series(np.where(place >= 0, said, ""), index=found.index, dtype="str")
+    spelled, place = described(tokens)[0], _opinion_places(tokens, found, language)
+    near = _around(tokens, found, place, range(-2, 5))
+    words = (spelled if language == "ko" else tokens.vocabulary)[tokens.ids.take(place, mode="clip")]
+    suffixed = np.isin(near[1], (Role.MAKES_ADJECTIVE, Role.MAKES_VERB))
+    words[suffixed] += spelled[tokens.ids[place[suffixed] + 1]]
+    negated = near[-1] == Role.NEGATOR
+    if language == "ko":  # 좋 지 않다, 친절 하 지 도 않다
+        auxiliary = (spelled == "않다") | (spelled == "못하다")
+        for step in (2, 3, 4):
+            negated |= (near[step] == Role.NEGATOR) & auxiliary[tokens.ids.take(place + step, mode="clip")]
+    else:
+        negated |= near[-2] == Role.NEGATOR
+    words[negated] = ("안 " if language == "ko" else "not ") + words[negated]
+    return pd.Series(np.where(place >= 0, words, ""), index=found.index, dtype="str")
 
 
 def typical_first(tokens: Tokens, found: pd.DataFrame) -> Iterator[int]:

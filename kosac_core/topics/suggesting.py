@@ -23,7 +23,7 @@ def _candidates(tokens: Tokens, language: str) -> list[str]:
     spelled, role = described(tokens)
     ids, counts = tokens.ids, np.bincount(tokens.ids, minlength=len(spelled))
     noun = np.isin(role, _NOUNS)
-    filler = np.isin(spelled, list(listed(language, "filler")))
+    filler = pd.Index(spelled, dtype=object).isin(listed(language, "filler"))
     single = np.flatnonzero(noun & ~filler & (counts > 1))
     written = spelled if language == "ko" else tokens.vocabulary
     words = list(written[single[np.argsort(-counts[single], kind="stable")[:_CANDIDATES]]])

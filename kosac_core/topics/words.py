@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from enum import IntEnum
+from enum import IntEnum, auto
 from functools import cache
 
 import numpy as np
@@ -14,10 +14,24 @@ from ..catalogue import named_lexicon
 from ..disk import BUNDLED
 from ..tokens.arrays import Tokens
 
-Role = IntEnum(
-    "Role",
-    "OTHER NOUN NAME SUFFIX OPINION ADJECTIVE VERB MAKES_ADJECTIVE MAKES_VERB SUBJECT ADVERB NEGATOR DETERMINER",
-)
+
+class Role(IntEnum):
+    OTHER = 0
+    NOUN = auto()
+    NAME = auto()
+    SUFFIX = auto()
+    OPINION = auto()  # a noun or adverb that is a verdict: 최고, 별로
+    ADJECTIVE = auto()
+    VERB = auto()
+    LIGHT_VERB = auto()  # says nothing unless it is negated: 되다, 오다
+    MAKES_ADJECTIVE = auto()  # the 하 of 친절하다
+    MAKES_VERB = auto()
+    SUBJECT = auto()  # comes after a subject: 이, 은, 도; is, was
+    ADVERB = auto()
+    NEGATOR = auto()
+    DETERMINER = auto()  # comes before a noun: the ㄴ of 빠른; the, my
+
+
 _TAGS = {
     Role.NOUN: "NNG",
     Role.NAME: "NNP SL",
@@ -38,6 +52,7 @@ _TOKENS = {
 _ROLE_OF_TAG = {tag: role for role, tags in _TAGS.items() for tag in tags.split()}
 _ROLE_OF_TOKEN = {token: role for role, tokens in _TOKENS.items() for token in tokens.split()}
 _TAGGED = re.compile(r"(.+)/([A-Z][A-Z_]*)", re.DOTALL)
+_HANGUL = re.compile("[가-힣]+")
 _PREDICATES = ("VA", "VV", "VX", "XSA", "XSV")
 _PLURAL = re.compile(r"(?<=\w\w)(?:'s|(?<=[sx])es|(?<=[cs]h)es|(?<![su])s)$")
 # What may follow a word in a single token that still names the same thing: 맛있다, 배송비, 가격대.
@@ -87,6 +102,8 @@ def roles(vocabulary: np.ndarray) -> np.ndarray:
         if token in _ROLE_OF_TOKEN:
             return _ROLE_OF_TOKEN[token]
         if found := _TAGGED.fullmatch(token):
+            if found[2] in ("VV", "VA") and f"{found[1]}다" in listed("ko", "light"):
+                return Role.LIGHT_VERB
             judges = found[2] in ("NNG", "NNP", "MAG", "IC") and found[1] in listed("ko", "opinion")
             return Role.OPINION if judges else _ROLE_OF_TAG.get(found[2], Role.OTHER)
         if token in _english_adjectives():
@@ -111,12 +128,13 @@ def described(tokens: Tokens) -> tuple[np.ndarray, np.ndarray]:
     return tokens.described[spellings], tokens.described[roles]
 
 
-def _derived(spelled: np.ndarray, role: np.ndarray, keys: list[str]) -> np.ndarray:
+def _derived(pieces: pa.Array, role: np.ndarray, keys: list[str]) -> np.ndarray:
     """For each token of the vocabulary, the word that it is made from (맛있다, 배송비, 총알배송), or -1."""
-    source, number_of = np.full(len(spelled), -1), {key: number for number, key in enumerate(keys)}
+    source, number_of = np.full(len(pieces), -1), {key: number for number, key in enumerate(keys)}
     korean = "|".join(key for key in keys if key >= "가") or "$^"
-    for token in np.flatnonzero(pc.match_substring_regex(pa.array(spelled, pa.string()), korean)):
-        word, noun = spelled[token], role[token] in (Role.NOUN, Role.NAME)
+    likely = pc.match_substring_regex(pieces, f"^(?:{korean})(?:..|{_DERIVED.pattern})|..(?:{korean})$")
+    for token in np.flatnonzero(likely):
+        word, noun = pieces[token].as_py(), role[token] in (Role.NOUN, Role.NAME)
         for cut in range(1, len(word)):
             head, tail = word[:cut], word[cut:]
             compound = noun and min(len(head), len(tail)) > 1
@@ -136,7 +154,8 @@ def locate(tokens: Tokens, words: Sequence[str]) -> pd.DataFrame:
     wanted = pa.array(keys, pa.string())
     prefixes = pa.array({key[:size] for key in keys for size in range(1, len(key) + 1)}, pa.string())
     spelled, role = described(tokens)
-    pieces, derived = pa.array(spelled, pa.string()), _derived(spelled, role, keys)
+    pieces = pa.array(spelled, pa.string())
+    derived = _derived(pieces, role, keys)
     begins = pc.is_in(pieces, prefixes).to_numpy(zero_copy_only=False) & (role != Role.SUFFIX)
     start = np.flatnonzero((begins | (derived >= 0))[tokens.ids])
     word, stop = derived[tokens.ids[start]], start + 1
