@@ -32,8 +32,7 @@ def run(grammar, pattern, end):
 @pytest.mark.parametrize(("grammar", "effect", "pattern"), cases(rules.RULES))
 def test_a_rule_reaches_the_bracketed_tokens(grammar, effect, pattern):
     marks, found = run(grammar, pattern, "LINE_EDGE")
-    forward = effect in (rules.Effect.NEGATES_FOLLOWING, rules.Effect.INTENSIFIES)
-    assert [[word + 1, stop] if forward else [start, word] for start, word, stop in found] == [marks]
+    assert [[word + 1, stop] if effect.acts_forward else [start, word] for start, word, stop in found] == [marks]
 
 
 @pytest.mark.parametrize(("grammar", "edge", "pattern"), cases(clauses.PATTERNS))

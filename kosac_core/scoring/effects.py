@@ -17,16 +17,13 @@ FACTORS = {
     Effect.INTENSIFIES: 1.2,
     Effect.CONCEDES: 0.4,
     Effect.SETS_BACKGROUND: 0.7,
+    Effect.SOFTENS: 0.6,
+    Effect.ADDS_CAVEAT: 0.5,
 }
 CLEARLY_NEGATIVE = -0.1
 COUNTED_SHARE = 0.35  # of a flip, for counted lexicons, whose longer entries already carry much of the negation
 COUNTED_POSITIVE, COUNTED_NEGATIVE = 0.4, -1.0  # how far counted words must lean to be flipped
 _ABSENCE = ("없/VA", "없이/MAG", "아니/VCN")
-
-
-def acts_forward(effect: int) -> bool:
-    """A rule acts on the matches whose end that faces its word is in scope, so never on one that holds the word."""
-    return effect in (Effect.NEGATES_FOLLOWING, Effect.INTENSIFIES)
 
 
 def _depth(size: int, starts: np.ndarray, stops: np.ndarray) -> np.ndarray:
@@ -127,7 +124,8 @@ class Effects:
         size = len(matches.layer.symbols)
         by_start, by_stop = np.ones(size), np.ones(size)
         for effect, scopes in self.scopes_in(matches).items():
-            side = by_start if acts_forward(effect) else by_stop
+            # The end of a match that faces the rule's word decides, so a match that holds the word is spared.
+            side = by_start if effect.acts_forward else by_stop
             covered = ranges(scopes.start, np.maximum(scopes.stop - scopes.start, 0))
             if FACTORS[effect] < 0:  # two negations cancel
                 np.multiply.at(side, covered, FACTORS[effect])

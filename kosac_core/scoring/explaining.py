@@ -10,7 +10,7 @@ import numpy as np
 from ..messages import Message
 from ..text import original_positions
 from ..tokens.arrays import Tokens
-from .effects import FACTORS, Effects, acts_forward
+from .effects import FACTORS, Effects
 from .matching import Matches
 from .scorer import Scorer, Weighed, find_mixed, in_other_language, prepare
 
@@ -100,7 +100,7 @@ def _rules_by_match(effects: Effects, matches: Matches, factors: np.ndarray) -> 
         for word, start, stop in zip(scopes.word, scopes.start, scopes.stop, strict=True):
             for position in range(start, stop):
                 words.setdefault(position, []).append(text[tokens.starts[word] : tokens.ends[word]])
-        for number, position in enumerate((matches.start if acts_forward(effect) else matches.stop - 1).tolist()):
+        for number, position in enumerate((matches.start if effect.acts_forward else matches.stop - 1).tolist()):
             acted[number] += [(rule, word) for word in words.get(position, ())]
     for number, rules in enumerate(acted):
         if factors[number] > 0 and sum(rule == "flipped" for rule, _ in rules) % 2:  # the flip was withheld

@@ -16,6 +16,13 @@ class Effect(IntEnum):
     INTENSIFIES = 2
     CONCEDES = 3
     SETS_BACKGROUND = 4
+    SOFTENS = 5
+    ADDS_CAVEAT = 6
+
+    @property
+    def acts_forward(self) -> bool:
+        """Whether it acts on the tokens after its word."""
+        return self in (Effect.NEGATES_FOLLOWING, Effect.INTENSIFIES, Effect.SOFTENS, Effect.ADDS_CAVEAT)
 
 
 @dataclass(frozen=True)
@@ -25,9 +32,9 @@ class Rules:
     intensifiers: bool = True
 
     def allow(self, effect: Effect) -> bool:
-        if effect == Effect.INTENSIFIES:
-            return self.intensifiers
-        return self.contrast if effect in (Effect.CONCEDES, Effect.SETS_BACKGROUND) else self.negation
+        if effect in (Effect.NEGATES_PRECEDING, Effect.NEGATES_FOLLOWING):
+            return self.negation
+        return self.intensifiers if effect in (Effect.INTENSIFIES, Effect.SOFTENS) else self.contrast
 
 
 NO_RULES = Rules(negation=False, contrast=False, intensifiers=False)
@@ -67,6 +74,8 @@ KOREAN = Grammar(
         "VERY": "정말/MAG 정말로/MAG 너무/MAG 너무나/MAG 너무너무/MAG 넘/MAG 진짜/MAG 진짜로/MAG 아주/MAG 매우/MAG "
         "완전/MAG 완전/NNG 완전히/MAG 엄청/MAG 굉장히/MAG 무척/MAG 참/MAG 되게/MAG 몹시/MAG 대단히/MAG 상당히/MAG "
         "제일/MAG 가장/MAG 진심/MAG 겁나/MAG 존나/MAG",
+        "SLIGHTLY": "조금/MAG 조금/NNG 약간/MAG 약간/NNG 살짝/MAG 다소/MAG 쪼금/MAG 쬐금/MAG 가끔/MAG",
+        "ONLY": "다만/MAG 다만/MAJ 단지/MAG 단/MAJ",
         "SHORT_NOT": "안/MAG 못/MAG",
         "LESS": "덜/MAG",
         "JI": "지/EC 지/EF 질/EC 치/EC 지도/EC 지는/EC 진/EC 지가/EC 지를/EC",
@@ -85,9 +94,9 @@ KOREAN = Grammar(
     phrases={
         "ANY_VERB": "VERB | DECREASE",
         "ANY_NOUN": "NOUN | DECREASE_NOUN",
-        "PLAIN_ADVERB": "ADVERB | VERY | WELL",
+        "PLAIN_ADVERB": "ADVERB | VERY | SLIGHTLY | WELL",
         # 전혀, 한 번도, 하나도
-        "ADVERBS": "(PLAIN_ADVERB | AT_ALL | THAN){0,2} (ONE (OTHER | NOUN | BOUND_NOUN) PARTICLE? | ADVERB PARTICLE)?",
+        "ADVERBS": "(PLAIN_ADVERB | AT_ALL | THAN){0,2} (ONE (OTHER | NOUN | BOUND_NOUN) PARTICLE? | (ADVERB | SLIGHTLY) PARTICLE)?",
         "NOUNS": "(ANY_NOUN | BOUND_NOUN){1,2} SUFFIX?",
         "SIMPLE_VERB": "ANY_NOUN LIGHT_VERB | ANY_VERB",
         "MANNER": "SIMPLE_VERB MANNER_ENDING",  # 편하게
@@ -106,6 +115,10 @@ KOREAN = Grammar(
         """,  # 보고 싶다; 볼 만하다; 좋은 것 같다; the inner negation of 좋지 않은 것은 아니다
         "PREDICATE": "STEM AUXILIARIES{0,3} SUFFIX{0,2}",
         "NOUN_PHRASE": "PREDICATE ADNOMINAL (NOUNS | ABILITY) | PREDICATE NOMINAL | NOUNS",  # 지루할 틈; 불편함
+        "MODIFIED": """
+            PARTICLE? PLAIN_ADVERB{0,2} SHORT_NOT?
+            (ANY_NOUN{1,2} (PARTICLE? (ANY_VERB | LIGHT_VERB | ABSENT | COPULA))? | ANY_VERB | LIGHT_VERB | AT_ALL)
+        """,
         "AMOUNT": "(ADVERBS | MANNER) (OTHER{1,3} ADVERBS)?",  # 많이, 크게, 30%
         "QUESTION": "FINAL QUESTION_MARK | SUFFIX? QUESTION_ENDING",  # 좋지 않아? and 최고가 아닌가 agree
         "NEGATION": "JI PARTICLE? LONG_NOT | PARTICLE? SHORT_NOT | SUFFIX? PARTICLE? ABSENT",
@@ -191,11 +204,12 @@ KOREAN_RULES = {
             "정말 and 너무",
             "VERY",
             "정말/MAG [ 재미/NNG 가/JKS 있/VA ] 다/EF",
-            followed_by="""
-                PARTICLE? PLAIN_ADVERB{0,2} SHORT_NOT?
-                (ANY_NOUN{1,2} (PARTICLE? (ANY_VERB | LIGHT_VERB | ABSENT | COPULA))? | ANY_VERB | LIGHT_VERB | AT_ALL)
-            """,
+            followed_by="MODIFIED",
         ),
+    ),
+    Effect.SOFTENS: (Pattern("조금 and 약간", "SLIGHTLY", "조금/MAG [ 작/VA ] 어요/EF", followed_by="MODIFIED"),),
+    Effect.ADDS_CAVEAT: (
+        Pattern("다만", "ONLY", "다만/MAG [ 값/NNG 이/JKS 비싸/VA ] 어요/EF", followed_by="IN_SENTENCE{1,40}"),
     ),
     Effect.CONCEDES: (
         Pattern(

@@ -56,7 +56,7 @@ def find_scopes(tokens: Tokens, language: str, rules: Rules) -> Scopes:
     for effect in filter(rules.allow, patterns):
         for pattern in patterns[effect]:
             for start, word, stop in grammar.find(pattern, classes):
-                if effect in (Effect.NEGATES_FOLLOWING, Effect.INTENSIFIES):
+                if effect.acts_forward:
                     span = word + 1, stop
                 else:  # a contrast's own ending goes with its clause
                     span = start, word if effect == Effect.NEGATES_PRECEDING else word + 1

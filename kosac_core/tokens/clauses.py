@@ -41,6 +41,7 @@ KOREAN = Grammar(
     },
     phrases={
         "DEPENDENT": "BOUND | PLAIN_ADNOMINAL | DE",
+        "ENDING": "FINAL | AND | BUT | BECAUSE | CONNECTIVE",
         "MARK": "STOP | COMMA | SYMBOL",
         "TAIL": "PARTICLE? MARK*",
         "NAME": "NOUN | VERDICT | JUDGMENT",
@@ -60,7 +61,7 @@ _KOREAN_SENTENCE_ENDS = (
         "full stop",
         "STOP",
         "품질/NNG 최고/NNG !/SF | 후회/NNG 없/VA",
-        preceded_by="(NAME | NOMINAL | AND | BUT | BECAUSE | FINAL | ADVERB | PREDICATE) SYMBOL*",
+        preceded_by="(NAME | NOMINAL | ENDING PARTICLE? | ADVERB | PREDICATE) SYMBOL*",
         followed_by="MARK*",
         not_followed_by="NO_NEW_START",
     ),

@@ -1,0 +1,87 @@
+"""What a word is, apart from any one corpus: an opinion, a thing or a person, by its likeness to a few known words."""
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+
+from kosac_core.corpus import NEG, POS
+from kosac_core.disk import BUNDLED
+from kosac_core.lexicon.phrases import phrase_tokens
+from kosac_core.tokens.arrays import Tokens
+from kosac_core.tokens.similar import similarities
+from kosac_core.tokens.tokenizer import Tokenizer
+
+NOUNS = ("/NNG", "/NNP")
+
+
+def known_words() -> pd.Series:
+    """The kind of each word in the model-written list."""
+    rows = pd.read_csv(BUNDLED / "opinion-words-ko.tsv", sep="\t")
+    listed = rows.assign(words=rows["words"].str.split()).explode("words")
+    return listed.set_index("words")["kind"]
+
+
+def known_tokens() -> pd.Series:
+    """The kind of each listed word that is one token, in each way that Kiwi may tag it."""
+    words = known_words()[lambda kinds: ~kinds.str.endswith("emoji")]
+    kinds = {}
+    for (word, kind), tokens in zip(words.items(), phrase_tokens(list(words.index), Tokenizer()), strict=True):
+        stem = word.removesuffix("다") if kind in (POS, NEG) else word
+        root = stem.removesuffix("하").removesuffix("스럽")
+        spellings = [f"{stem}/VA", f"{root}/XR", f"{root}/NNG"] if root != stem and len(root) > 1 else []
+        spellings += [f"{word}/NNG"] * (stem == word) + tokens * (len(tokens) == 1)
+        kinds |= dict.fromkeys(spellings, kind)
+    return pd.Series(kinds)
+
+
+def likeness(words: np.ndarray, known: pd.Series) -> pd.DataFrame:
+    """For each word, from about 0 to 1, how much it is like each kind of known word. NaN if Kiwi lacks it.
+
+    This is kernel ridge regression on Kiwi's similarities. The known words get their own kind.
+    """
+    anchors = known[~np.isnan(similarities(known.index, ["좋/VA"])[:, 0])]
+
+    def kernel(rows: pd.Index | np.ndarray) -> np.ndarray:
+        return np.exp(3 * (similarities(list(rows), list(anchors.index)) - 1))
+
+    kinds = pd.get_dummies(known).astype(float)
+    slopes = np.linalg.solve(kernel(anchors.index) + 0.3 * np.eye(len(anchors)), kinds.loc[anchors.index])
+    table = pd.DataFrame(kernel(words) @ slopes, index=words, columns=kinds.columns)
+    table.update(kinds)
+    return table
+
+
+def agreed_ratio(tokens: Tokens, positive: np.ndarray, domains: np.ndarray) -> np.ndarray:
+    """Each token's log-odds for POS, pooled within domains, or 0 if two domains clearly disagree."""
+    uses = sparse.csr_array(
+        (np.ones(len(tokens.ids)), tokens.ids, tokens.offsets), (len(tokens), len(tokens.vocabulary))
+    )
+    ratios, precisions = [], []
+    for domain in np.unique(domains):
+        good, bad = (uses.T @ ((domains == domain) & (positive == side)) for side in (True, False))
+        ratios.append(np.log((good + 1) / (bad + 1)) - np.log(good.sum() / bad.sum()))
+        precisions.append(np.where(good + bad > 0, 1 / (1 / (good + 1) + 1 / (bad + 1)), 0))
+    ratio, precision = np.array(ratios), np.array(precisions)
+    z = ratio * np.sqrt(precision)
+    pooled = (ratio * precision).sum(axis=0) / (precision.sum(axis=0) + 0.5)
+    return np.where((z.max(axis=0) > 3) & (z.min(axis=0) < -3), 0, pooled)
+
+
+def find_things(tokens: Tokens, like: pd.DataFrame, ratio: np.ndarray) -> np.ndarray:
+    """Whether each token of the vocabulary names a thing, a person or a group, and so is no opinion."""
+    words = pd.Series(tokens.vocabulary, dtype="str")
+    uses = np.bincount(tokens.ids, minlength=len(words))
+    before_adjective_suffix = tokens.ids[:-1][words.str.endswith("/XSA").to_numpy()[tokens.ids[1:]]]
+    is_adjective = np.bincount(before_adjective_suffix, minlength=len(words)) > 0.15 * uses
+    has_meaning, like = like[POS].notna().to_numpy(), like.fillna(0)
+    polarity, thing, person = (like[POS] - like[NEG]).to_numpy(), like["thing"].to_numpy(), like["person"].to_numpy()
+    is_opinion = is_adjective | (np.abs(polarity) == 1) | ((np.abs(polarity) > 0.3) & (ratio * np.sign(polarity) > 0.4))
+    is_name = words.str.endswith("/NNP").to_numpy() & has_meaning
+    is_certain = (thing == 1) | (person > np.where(is_name, 0.2, 0.5))
+    # A noun that leans far is an opinion, as 환불 and much slang are. One that is like a thing must lean further.
+    leans_little = np.abs(ratio) < np.where(is_name, 2.2, 1.4) + 1.5 * np.maximum(thing, 0)
+    return (
+        words.str.endswith(NOUNS).to_numpy()
+        & ~is_opinion
+        & (is_certain | (leans_little & (has_meaning | (uses >= 30))))
+    )
