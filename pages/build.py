@@ -8,14 +8,14 @@ from kosac_ui.language import _
 from kosac_ui.panels import building, unlabelled, uploading
 
 heading(_("Build"), _("Make a lexicon for your own field, from reviews with labels, ratings or neither."))
+name, uploaded = unlabelled.chosen_texts(), uploading.is_held("corpus")
 with st.container():
-    busy = building.build_outcome()
-if name := unlabelled.chosen_texts():
+    busy = building.build_outcome(moved_on=unlabelled.has_moved_on(name) if name else uploaded)
+if name:
     unlabelled.work_on(name, busy=busy)
     st.stop()
 
 st.header(_("1. Corpus"), anchor=False)
-corpus, uploaded = None, uploading.is_held("corpus")
 if uploaded:
     corpus = uploading.held_corpus("corpus")
     if texts := uploading.held_texts("corpus"):

@@ -35,7 +35,7 @@ def test_adapting_is_the_default_and_worse_counts_say_so(user):
     user.open("build")
     user.upload("few.csv", FEW)
     user.build("adapted")
-    user.see("Adapted to few. The mix is", re.compile(r"% for adapted and .*% for reviews"))
+    user.see("of the mix is the lexicon “reviews”", re.compile(r"% for adapted and .*% for reviews"))
     assert workspace_of(user).lexicon("adapted").start_from == "reviews"
     user.section(re.compile("^Counts$"))
     user.reload()
@@ -164,3 +164,11 @@ def test_nsmc_with_progress_cancel_and_reload(shared, user):
     user.section("Import")
     user.upload(saved)
     user.see(f"{len(pd.read_csv(saved)):,} entries read, 0 lines not used")
+
+
+def test_a_file_without_labels_can_go_straight_to_scoring(user):
+    user.open("build")
+    user.upload("plain.csv", NO_LABELS)
+    user.click("Only want verdicts? Score this file as it is.")
+    user.at("Score a file")
+    user.see("plain")

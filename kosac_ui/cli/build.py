@@ -81,7 +81,7 @@ def _learn(corpus: Any, settings: Any, start_from: str | None, test: bool | None
             lexicon = build_lexicon(corpus, **vars(settings), start_from=start, **analysis, progress=progress)
     lexicon = record_start(lexicon.base or lexicon, start, name)
     if start is not None:
-        note(f"The mix is {lexicon.details['adapted']['start_share']:.0%} {name}; the rest comes from these labels.")
+        note(f"{lexicon.details['adapted']['start_share']:.0%} of the mix is the lexicon {name}, and the rest is new.")
     if test:
         _note_figures(evaluation and after_edits(evaluation, lexicon.edits))
     else:

@@ -26,7 +26,7 @@ from .settings import settings_form
 _shown: WeakSet[BuildResult] = WeakSet()
 
 
-def _builds_started() -> int:
+def builds_started() -> int:
     """Part of the keys of the form, so that each build starts from a fresh name and a fresh button."""
     return st.session_state.get("builds", 0)
 
@@ -37,7 +37,7 @@ def _name_form(corpus: Corpus) -> tuple[str, bool]:
     free = workspace.free_name("lexicons", corpus.name)
     typed = st.text_input(
         _("Name of the lexicon"),
-        key=f"lexicon-name-{_builds_started()}",
+        key=f"lexicon-name-{builds_started()}",
         placeholder=free,
         max_chars=limits.NAME_CHARS,
         width=320,
@@ -48,7 +48,7 @@ def _name_form(corpus: Corpus) -> tuple[str, bool]:
     existing = workspace.taken("lexicons", name)
     if existing is None or existing not in workspace.names("lexicons"):
         return name, False
-    return existing, st.checkbox(_("Replace {name}", name=existing), key=f"replace-{existing}-{_builds_started()}")
+    return existing, st.checkbox(_("Replace {name}", name=existing), key=f"replace-{existing}-{builds_started()}")
 
 
 def _edits_to_keep(corpus: Corpus, replaced: str, start_from: str) -> str:
@@ -74,7 +74,7 @@ def build_form(corpus: Corpus, *, uploaded: bool, busy: bool) -> None:
     with st.container(horizontal=True):
         build = st.button(
             _("Build lexicon"),
-            key=f"build-{_builds_started()}",
+            key=f"build-{builds_started()}",
             type="primary",
             icon=":material/construction:",
             disabled=busy,
@@ -98,7 +98,7 @@ def start_job(source: str, inputs: object, work: Callable[[Job], BuildResult], *
     """Start any work that ends with a card. `source` names the texts, so that deleting them ends it with a notice."""
     waiting.start("build", work, heavy=heavy, about=(source, inputs))
     st.session_state["just-started"] = True
-    st.session_state["builds"] = _builds_started() + 1
+    st.session_state["builds"] = builds_started() + 1
 
 
 def start_build(request: BuildRequest) -> None:
@@ -127,12 +127,15 @@ def _saved_version(built: BuildResult) -> Lexicon | None:
     return saved if saved is not None and is_same_build(saved, built.lexicon) else None
 
 
-def build_outcome() -> bool:
-    """Shows the last build, wherever it has got to. Returns whether it is still going."""
+def build_outcome(*, moved_on: bool) -> bool:
+    """Shows the last build, wherever it has got to, and returns whether it is still going.
+
+    Once the user has seen the card and `moved_on` to other texts, those get the room.
+    """
     job = waiting.find("build")
     if job is None or (job.result and _saved_version(job.result) is None):
         return False
-    if job.result in _shown and uploading.is_held("corpus"):  # the next file needs the room
+    if job.result in _shown and moved_on:
         return False
     just_started = st.session_state.pop("just-started", False)
     job.ended.wait(1.5 if just_started else 0)
@@ -165,7 +168,7 @@ def _origin(lexicon: Lexicon) -> str:
     if lexicon.start is None:
         return _("Learned from {corpus}.", corpus=lexicon.source)
     return _(
-        "Adapted to {corpus}. The mix is {share:.0%} {start}; the rest comes from your labels.",
+        "Adapted to {corpus}. {share:.0%} of the mix is the lexicon “{start}”, and the rest is from your labels.",
         start=lexicon.start_from,
         corpus=lexicon.source,
         share=lexicon.details["adapted"]["start_share"],

@@ -13,7 +13,7 @@ from ..palette import marked
 from ..parts import draw, verdict_title
 from ..services.builds import BuildRequest
 from ..services.unlabelled import FEWEST_OF_A_LABEL, Unlabelled
-from .building import show_comparison, start_build
+from .building import builds_started, show_comparison, start_build
 
 TEST_AFTER_EVERY = 20
 
@@ -60,6 +60,7 @@ def _build(texts: Unlabelled) -> None:
     state.choose("corpora", corpus.name)
     name = workspace.free_name("lexicons", texts.item.name)
     start_build(BuildRequest(workspace, corpus, Settings(fit=True), name, start_from=start_from))
+    st.session_state["built-from"] = texts.item.name, texts.record
 
 
 def label_texts(texts: Unlabelled, *, busy: bool) -> None:
@@ -79,7 +80,7 @@ def label_texts(texts: Unlabelled, *, busy: bool) -> None:
             _("Build a lexicon from these labels"),
             lambda *_drawn_for: _build(texts),
             texts.item,
-            st.session_state.get("builds"),
+            builds_started(),
             key="build-labelled",
             type="primary",
             icon=":material/construction:",

@@ -12,7 +12,7 @@ from ..language import _, md, n_
 from ..palette import colour
 from ..parts import draw, verdict_title
 from ..services.unlabelled import Candidate, Suggestions, Unlabelled
-from .building import start_job
+from .building import builds_started, start_job
 
 _AROUND = 18  # characters on each side of a word in an example
 _EXAMPLES = {
@@ -51,6 +51,7 @@ def _candidate(texts: Unlabelled, candidate: Candidate, sign: int) -> None:
             seen = n_("{count:,} text", "{count:,} texts", count=candidate.texts)
             st.markdown(f"**{word}** :gray[:small[{seen}]]", width="stretch")
             notices.action(_("Accept"), decide, candidate.entry, sign, key="seed", size="small")
+            notices.action(_("Opposite"), decide, candidate.entry, -sign, key="seed", size="small", type="tertiary")
             notices.action(_("Reject"), decide, candidate.entry, 0, key="seed", size="small", type="tertiary")
         rows = [
             {"parts": _excerpt(*line, colour(POS if sign > 0 else NEG))}
@@ -79,12 +80,11 @@ def _save_button(texts: Unlabelled, found: Suggestions, *, busy: bool) -> None:
     def save(*_drawn_for: Any) -> None:
         now = Unlabelled.open(texts.workspace, texts.item.name)  # with a seed that was typed just before the click
         start_job(now.item.name, now.seeds(), lambda job: now.save_seed_lexicon(job.progress))
+        st.session_state["built-from"] = now.item.name, now.record
 
     with st.container(horizontal=True, vertical_alignment="center"):
         options: dict[str, Any] = {"type": "primary", "icon": ":material/construction:", "disabled": busy}
-        notices.action(
-            _("Save as a lexicon"), save, texts.item, st.session_state.get("builds"), key="save-seeds", **options
-        )
+        notices.action(_("Save as a lexicon"), save, texts.item, builds_started(), key="save-seeds", **options)
         st.caption(
             n_(
                 "It will have {count:,} word. Accepted words weigh as much as seeds; the others weigh less.",

@@ -19,6 +19,12 @@ def chosen_texts() -> str:
     return address.get("unlabelled", "")
 
 
+def has_moved_on(name: str) -> bool:
+    """Whether the last build was from anything but the work on these texts as it now stands."""
+    record = state.workspace().record("labelling", name) if name in state.choices("labelling") else None
+    return st.session_state.get("built-from") != (name, record)
+
+
 def offer_ways(table: Table, column: str, language: str | None) -> None:
     st.header(_("2. No labels? Choose a way in"), anchor=False)
     ways = {
@@ -40,9 +46,10 @@ def offer_ways(table: Table, column: str, language: str | None) -> None:
                 address.put("way", way)
                 uploading.hold("corpus", [])
                 st.rerun()
-    st.page_link(
-        "pages/score.py", label=_("Only want verdicts for these texts? Use Score a file."), icon=":material/grading:"
-    )
+    if st.button(_("Only want verdicts? Score this file as it is."), type="tertiary", icon=":material/grading:"):
+        uploading.hold("score", uploading.held_files("corpus"))
+        uploading.hold("corpus", [])
+        st.switch_page("pages/score.py")
 
 
 def offer_saved() -> None:
