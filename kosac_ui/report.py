@@ -1,7 +1,6 @@
 """One self-contained HTML file that says what a lexicon is, how well it does, and how to get the figures again."""
 
-import html
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator
 
 from kosac_core.evaluation.figures import Evaluation
 from kosac_core.evaluation.tuning import show_setting
@@ -11,7 +10,8 @@ from kosac_core.tokens.display import written_form
 from .charts.basic import FIGURE_NAMES, SETTING_NAMES, safe, side_bars
 from .charts.terms import term_map
 from .charts.tuning import threshold_chart
-from .language import language, say_plain, translate
+from .documents import chart, document, table, tag
+from .language import translate
 from .palette import colour, marked, positive_first
 from .panels.figures import LABEL_COLUMNS, LABEL_MEANINGS, MEANINGS, baseline, figure_order, label_rows, percent
 from .panels.folds import FOLD_MEANINGS, fold_rows
@@ -26,56 +26,38 @@ _EDIT_NAMES = {
     "exclude": N_("Put on the stop list"),
     "word": N_("Added to the dictionary"),
 }
-_STYLE = """
-body { font: 16px/1.55 system-ui, "Malgun Gothic", sans-serif; color: #1c2530; word-break: keep-all;
-       max-width: 60rem; margin: 2rem auto; padding: 0 1rem; }
-table { border-collapse: collapse; margin: 0.5rem 0; }
-th, td { padding: 0.25rem 1.2rem 0.25rem 0; text-align: left; border-bottom: 1px solid #dde2e6; }
-td, pre { overflow-wrap: anywhere; }
-pre { background: #f3f5f6; padding: 0.8rem; white-space: pre-wrap; }
-.pair { display: grid; grid-template-columns: repeat(auto-fit, minmax(min(22rem, 100%), 1fr)); gap: 0 2rem; }
-"""
-
-
-def _tag(name: str, text: object) -> str:
-    return f"<{name}>{html.escape(say_plain(text) if isinstance(text, Message) else str(text))}</{name}>"
-
-
-def _table(head: Sequence[object], rows: Iterable[Sequence[object]]) -> str:
-    lines = ["".join(_tag("th", cell) for cell in head), *("".join(_tag("td", cell) for cell in row) for row in rows)]
-    return "<table>" + "".join(f"<tr>{line}</tr>" for line in lines if line) + "</table>"
 
 
 def _figures(evaluation: Evaluation) -> Iterator[str]:
     intervals, labels = evaluation.intervals(), evaluation.scores.labels
     described = {name: (FIGURE_NAMES[name], MEANINGS[name]) for name in figure_order(evaluation.main_figure)}
     described["macro_f1"] = N_("Macro-F1"), N_("The mean of the labels' F1.")
-    yield _tag("h2", Message("Figures"))
+    yield tag("h2", Message("Figures"))
     if evaluation.held_out is False:
-        yield _tag("strong", Message("These are not held-out figures."))
-    yield from (_tag("p", note) for note in [baseline(evaluation), *evaluation.notes])
+        yield tag("strong", Message("These are not held-out figures."))
+    yield from (tag("p", note) for note in [baseline(evaluation), *evaluation.notes])
     rows = (
         [Message(title), percent(getattr(evaluation, name)), " – ".join(map(percent, intervals[name])), Message(line)]
         for name, (title, line) in described.items()
     )
-    yield _table(["", "", Message("95% interval"), ""], rows)
-    yield _table([Message(column) for column in LABEL_COLUMNS], label_rows(evaluation))
-    yield _tag("p", Message(LABEL_MEANINGS))
+    yield table(["", "", Message("95% interval"), ""], rows)
+    yield table([Message(column) for column in LABEL_COLUMNS], label_rows(evaluation))
+    yield tag("p", Message(LABEL_MEANINGS))
     matrix = (
         [label, *(f"{count:,}" for count in row)]
         for label, row in zip(labels, evaluation.confusion, strict=True)
         if row.any()
     )
-    yield _table([Message("True ↓ Verdict →"), *labels, Message("no verdict")], matrix)
+    yield table([Message("True ↓ Verdict →"), *labels, Message("no verdict")], matrix)
 
 
 def _folds(study: Study) -> Iterator[str]:
     if study.folds:
         head, *rows = fold_rows(study.folds)
-        yield _tag("h2", Message("Cross-validation"))
-        yield from (_tag("p", note) for note in study.folds.notes)
-        yield _table(head, rows) + _tag("p", Message(FOLD_MEANINGS))
-        yield _table([Message(column) for column in LABEL_COLUMNS], label_rows(study.folds))
+        yield tag("h2", Message("Cross-validation"))
+        yield from (tag("p", note) for note in study.folds.notes)
+        yield table(head, rows) + tag("p", Message(FOLD_MEANINGS))
+        yield table([Message(column) for column in LABEL_COLUMNS], label_rows(study.folds))
 
 
 def _lexicon(study: Study) -> Iterator[str]:
@@ -91,7 +73,7 @@ def _lexicon(study: Study) -> Iterator[str]:
         rule = Message("{threshold:g}: a text is POS when P(POS) − P(NEG) is above it", threshold=evaluation.threshold)
         facts.append((Message("Threshold"), rule))
     facts += [(Message("Edits"), f"{len(lexicon.edits):,}"), (Message("Credit"), translate(lexicon.credit))]
-    yield _tag("h2", Message("Lexicon")) + _table([], (fact for fact in facts if fact[1]))
+    yield tag("h2", Message("Lexicon")) + table([], (fact for fact in facts if fact[1]))
 
 
 def _edits(study: Study) -> Iterator[str]:
@@ -106,9 +88,9 @@ def _edits(study: Study) -> Iterator[str]:
         ]
         for number, edit in enumerate(study.lexicon.edits, 1)
     )
-    yield _tag("h2", Message("Edits"))
-    yield _table(["", Message("Kind of edit"), Message("Entry"), Message("Label"), Message("Strength")], rows)
-    yield _tag("p", Message("Edits chosen by looking at the test texts make the figures a little too good."))
+    yield tag("h2", Message("Edits"))
+    yield table(["", Message("Kind of edit"), Message("Entry"), Message("Label"), Message("Strength")], rows)
+    yield tag("p", Message("Edits chosen by looking at the test texts make the figures a little too good."))
 
 
 def _corpus(study: Study) -> Iterator[str]:
@@ -120,7 +102,7 @@ def _corpus(study: Study) -> Iterator[str]:
         *((marked(label, list(corpus.label_counts)), f"{count:,}") for label, count in corpus.label_counts.items()),
         (Message("Checksum of the texts and labels"), study.evaluation.corpus_checksum),
     ]
-    yield _tag("h2", Message("Corpus")) + _table([], facts)
+    yield tag("h2", Message("Corpus")) + table([], facts)
 
 
 def _entries(study: Study) -> Iterator[str]:
@@ -133,12 +115,9 @@ def _entries(study: Study) -> Iterator[str]:
     for label in [] if charts else labels[:2]:
         top = browser.entries(view, label, 15)[0]
         charts.append(side_bars(top["reading"], top["score"], [colour(label, labels)] * len(top), safe(label)))
-    yield _tag("h2", Message("Charts"))
-    for number, chart in enumerate(charts):
-        yield chart.update_layout(template="plotly_white").to_html(
-            full_html=False, include_plotlyjs=not number, config={"displaylogo": False}
-        )
-    yield _tag("h2", Message("Top entries")) + '<div class="pair">'
+    yield tag("h2", Message("Charts"))
+    yield from map(chart, charts)
+    yield tag("h2", Message("Top entries")) + '<div class="pair">'
     for label in positive_first(labels):
         top = browser.entries(view, label, 20)[0][["reading", "entry", "freq", "share", "weight"]]
         rows = (
@@ -146,31 +125,30 @@ def _entries(study: Study) -> Iterator[str]:
             for word, entry, freq, share, weight in top.itertuples(index=False)
         )
         head = [Message("Entry"), "", Message("Seen"), Message("Under {label}", label=label), Message("Weight")]
-        table = _table(head, rows)
-        yield f"<div>{_tag('h3', marked(label, labels))}{table}</div>"
+        yield tag("div", tag("h3", marked(label, labels)), table(head, rows))
     yield "</div>"
 
 
 def _reproduction(study: Study, with_files: bool) -> Iterator[str]:
-    yield _tag("h2", Message("To reproduce it"))
+    yield tag("h2", Message("To reproduce it"))
     if study.needs_files and with_files:
-        yield _tag("p", Message("Unpack the download “Report with data”, and open a terminal in its folder."))
+        yield tag("p", Message("Unpack the download “Report with data”, and open a terminal in its folder."))
     elif study.needs_files:
-        yield _tag("p", Message("Use the computer where they are saved. For another, download “Report with data”."))
-    yield _tag("p", Message("This prints the figures and the checksum again, in cmd, PowerShell or a POSIX shell:"))
-    yield _tag("pre", "\n".join(study.evaluate_commands(with_files=with_files)))
+        yield tag("p", Message("Use the computer where they are saved. For another, download “Report with data”."))
+    yield tag("p", Message("This prints the figures and the checksum again, in cmd, PowerShell or a POSIX shell:"))
+    yield tag("pre", "\n".join(study.evaluate_commands(with_files=with_files)))
     if command := study.build_command(with_files=with_files):
-        yield _tag("p", Message("This learns the lexicon again, without its edits and threshold:"))
-        yield _tag("pre", command)
-    yield _tag("p", Message("If you start the app with python run.py, write that in place of kosac-explorer."))
-    yield _table([Message("Software"), Message("Version")], versions().items())
-    yield _tag("h2", Message("To cite it")) + _tag("p", CITATION)
+        yield tag("p", Message("This learns the lexicon again, without its edits and threshold:"))
+        yield tag("pre", command)
+    yield tag("p", Message("If you start the app with python run.py, write that in place of kosac-explorer."))
+    yield table([Message("Software"), Message("Version")], versions().items())
+    yield tag("h2", Message("To cite it")) + tag("p", CITATION)
 
 
 def report_html(study: Study, *, with_files: bool) -> str:
     """The commands name the files of `Study.archive`, or else the items that are saved on this computer."""
     parts = [
-        _tag("h1", Message("Lexicon report: {name}", name=study.name)),
+        tag("h1", Message("Lexicon report: {name}", name=study.name)),
         *_figures(study.evaluation),
         *_folds(study),
         *_lexicon(study),
@@ -179,8 +157,4 @@ def report_html(study: Study, *, with_files: bool) -> str:
         *_entries(study),
         *_reproduction(study, with_files or not study.has_plain_names),
     ]
-    head = f'<meta charset="utf-8"><meta name="viewport" content="width=device-width">{_tag("title", study.name)}'
-    body = "\n".join(parts)
-    return (
-        f'<!doctype html><html lang="{language()}"><head>{head}<style>{_STYLE}</style></head><body>{body}</body></html>'
-    )
+    return document(study.name, parts, "td { overflow-wrap: anywhere; }")

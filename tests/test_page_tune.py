@@ -15,7 +15,7 @@ pytestmark = pytest.mark.slow
 
 def test_tune(user):
     user.open("tune")
-    user.see("What it shows", "Always POS")
+    user.see("What it shows", "Always NEG")
     user.section("Two settings")
     user.see("Held-out accuracy for every pair")
     user.section("Learning curve")

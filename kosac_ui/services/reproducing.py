@@ -9,6 +9,7 @@ from platform import python_version
 
 import pandas as pd
 
+from kosac_core import __version__
 from kosac_core.catalogue import CORPORA, LEXICONS
 from kosac_core.corpus import NEG, NEU, POS, Corpus
 from kosac_core.evaluation.figures import Evaluation
@@ -16,7 +17,6 @@ from kosac_core.evaluation.folds import CrossValidation
 from kosac_core.lexicon.model import Lexicon
 from kosac_core.lexicon.parquet import lexicon_bytes
 
-__version__ = version("kosac-explorer")
 CITATION = f"The KOSAC Explorer project. KOSAC Explorer (version {__version__}) [Computer software]."
 LEXICON_FILE, CORPUS_FILE, START_FILE = "lexicon.parquet", "corpus.parquet", "start.parquet"
 _BARE = re.compile(r"-{1,2}[a-z][a-z-]*|[A-Za-z0-9][A-Za-z0-9_.-]*")
