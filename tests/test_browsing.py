@@ -16,7 +16,7 @@ from kosac_core.lexicon.editing import with_edits
 from kosac_core.tokens.cache import tokenize_corpus
 from kosac_ui.services import evidence
 from kosac_ui.services.browsing import NO_LABEL, Browser, View, opening_view
-from kosac_ui.services.curating import without_stop_words
+from kosac_ui.services.curating import stop_words_for, without_stop_words
 from kosac_ui.services.evidence import Texts, concordance, examples_of, in_context, related, similar_entries
 from kosac_ui.services.own_corpus import own_corpus
 from kosac_ui.services.rankings import RANKINGS
@@ -237,6 +237,14 @@ def test_edits_leave_the_opening_view_alone_and_can_be_filtered_by():
     assert EDITED.entries(EDITED.defaults("안/MAG"), NO_LABEL, 9)[0]["entry"].tolist() == ["안/MAG"]
     download = EDITED.whole_view(View(checked=True), ["POS", "NEG"]).set_index("entry")
     assert download["edit_status"].to_dict() == {"최악/NNG": "accepted", "영화/NNG": "edited", "새말/NNG": "edited"}
+
+
+def test_a_typed_stop_word_stops_all_its_analyses():
+    lexicon = counted(dict.fromkeys(["깨끗/XR", "깨끗하/VA", "깨끗/XR 하/XSA", "방/NNG 깨끗하/VA", "방/NNG"], (1, 9)))
+    stopped = stop_words_for(lexicon, ["깨끗하다"])
+    assert sorted(stopped) == ["깨끗/XR", "깨끗하/VA"]
+    browser = Browser(with_edits(lexicon, [Edit("exclude", stopped)]))
+    assert browser.entries(View(), None, 9)[0]["entry"].tolist() == ["방/NNG"]
 
 
 def test_a_word_taken_off_the_stop_list_counts_again():

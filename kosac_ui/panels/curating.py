@@ -7,14 +7,13 @@ import streamlit as st
 from kosac_core.corpus import Corpus
 from kosac_core.lexicon.base import Edit
 from kosac_core.lexicon.model import Lexicon
-from kosac_core.lexicon.phrases import entries_to_edit
 from kosac_core.tokens.display import written_form
 
 from .. import state
 from ..language import _, md, plain
 from ..notices import action, callback, explained
 from ..services.browsing import Browser, View
-from ..services.curating import without_stop_words
+from ..services.curating import stop_words_for, without_stop_words
 from ..services.evidence import Texts, examples_of
 from ..services.workspace import Item
 from . import edits, quotes, stoplists
@@ -105,7 +104,7 @@ def _named(entry: str) -> str:
 
 
 def _put_on(item: Item, lexicon: Lexicon) -> None:
-    edits.add(item, Edit("exclude", entries_to_edit(lexicon, st.session_state["stop-words"].splitlines())))
+    edits.add(item, Edit("exclude", stop_words_for(lexicon, st.session_state["stop-words"].splitlines())))
     state.retype("stop-words", "")
 
 

@@ -4,6 +4,8 @@ from collections.abc import Collection, Sequence
 from dataclasses import replace
 
 from kosac_core.lexicon.base import Edit
+from kosac_core.lexicon.model import Lexicon
+from kosac_core.lexicon.phrases import entries_to_edit
 
 ACCEPTED, EDITED, STOPPED = "accepted", "edited", "stop list"
 
@@ -20,6 +22,12 @@ def statuses(edits: Sequence[Edit]) -> dict[str, str]:
             elif edit.action != "word":
                 found[entry] = EDITED if edit.action == "set" else STOPPED
     return found
+
+
+def stop_words_for(lexicon: Lexicon, typed: Sequence[str]) -> tuple[str, ...]:
+    """The typed words under every tag that the lexicon has for them. 배송/NNG already stops 배송/NNG 하/XSV."""
+    entries = dict.fromkeys(entries_to_edit(lexicon, typed))
+    return tuple(entry for entry in entries if " " not in entry or entry.partition(" ")[0] not in entries)
 
 
 def without_stop_words(edits: Sequence[Edit], entries: Collection[str]) -> tuple[Edit, ...]:
