@@ -10,12 +10,13 @@ _LT, _GT = "(?:<|&lt;)", "(?:>|&gt;)"
 _ATTRIBUTES = r"""(?: +[\w-]+=(?:"[^"<>]*"|'[^'<>]*'|[^\s<>]+))* */?"""
 # Named tags only, since reviews put titles in angle brackets. A joiner between emoji is part of the emoji.
 _ODD = re.compile(
-    rf"(?=[^ -%'-;=-~가-힣])(?:(?P<line_break>{_LT}/?(?:br|BR|p|P|div|li){_ATTRIBUTES}{_GT})"
+    rf"(?P<line_break>{_LT}/?(?:br|BR|p|P|div|li){_ATTRIBUTES}{_GT})"
     rf"|(?P<tag>{_LT}/?(?:a|b|i|u|em|strong|span|font|img){_ATTRIBUTES}{_GT})"
     r"|&(?:amp;)*(?P<entity>#\d{1,7}|#[xX][\da-fA-F]{1,6}|[a-zA-Z]{2,8});"
     r"|(?P<invisible>[\xad\u200b\u200c\u200e\u200f\u202a-\u202e\u2060-\u2069\ufeff]|(?<=\w)\u200d|\u200d(?=\w))"
-    r"|(?P<wide>[\uff01-\uff5e])|[\x00-\x08\x0b-\x1f\x7f\xa0\u2028\u2029\u3000\ufffe\uffff])"
+    r"|(?P<wide>[\uff01-\uff5e])|[\x00-\x08\x0b-\x1f\x7f\xa0\u2028\u2029\u3000\ufffe\uffff]"
 )
+_MAY_BE_ODD = re.compile("[&<\x00-\x08\x0b-\x1f\x7f-\xad\u200b-\u200f\u2028-\u2069\u3000\ud800-\udfff\ufeff-\uffff]")
 _SURROGATE = re.compile("[\ud800-\udfff]")
 _HANGUL = re.compile("[가-힣ㄱ-ㅣ]")
 _LATIN = re.compile("[A-Za-z]")
@@ -42,7 +43,9 @@ def _replacement(found: re.Match[str]) -> str:
 
 def normalise(text: str) -> str:
     """Compose Hangul, narrow full-width letters, read a crawl's HTML as text and drop invisible characters."""
-    return unicodedata.normalize("NFC", _ODD.sub(_replacement, printable(text)))
+    if _MAY_BE_ODD.search(text):
+        text = _ODD.sub(_replacement, printable(text))
+    return unicodedata.normalize("NFC", text)
 
 
 def original_positions(text: str) -> list[int]:

@@ -109,7 +109,7 @@ def write_sheet(book: Any, title: str, frame: pd.DataFrame) -> Any:
             sheet.write_string(0, column, str(name), bold)
     for row, cells in enumerate(_rows(frame), 1):
         for column, cell in enumerate(cells):
-            if isinstance(cell, int | float | Decimal) and abs(cell) < 1e15:  # Excel keeps 15 digits
+            if isinstance(cell, int | float | Decimal) and -1e15 < cell < 1e15:  # Excel keeps 15 digits
                 sheet.write(row, column, cell)
             elif isinstance(cell, datetime.date) and cell.year >= 1900:
                 timed = isinstance(cell, datetime.datetime) and cell.time() != datetime.time()

@@ -130,8 +130,7 @@ def _is_complaint(column: str, counts: Mapping[str, int]) -> bool:
 def _ask_direction(found: Labelling, column: str) -> Labelling:
     if found.is_rating:
         question = Message(
-            "In the column {column}, a high rating may mean negative. "
-            "Confirm which ratings are POS and which are NEG (--labels 1=POS,2=POS,4=NEG,5=NEG).",
+            "In the column {column}, a high rating may mean negative. Confirm which ratings are POS and which are NEG.",
             column=column,
         )
         return replace(found, questions=[*found.questions, question], notes=[])

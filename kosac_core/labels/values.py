@@ -41,6 +41,7 @@ _RATING = re.compile(
     r"(?P<value>[-+]?(?:\d{1,12}(?:[.,]\d+)?|\.\d+)(?:e[-+]?\d\d?)?) ?(?P<unit>점|개|%|stars?|points?|[★⭐])?"
     r"(?: ?(?:/|out of|of) ?(?P<top>\d{1,3})(?:\.0)? ?(?:점|stars?|bubbles)?)?(?:[을를] 받았습니다|입니다)?\.?"
 )
+_NUMBERING = re.compile(r"^\d+[점번]?|\d+점?$")
 _STAR_BAR = re.compile(r"width ?: ?([\d.]+) ?% ?;?")  # a crawler saves the style of the bar that draws the stars
 
 
@@ -79,16 +80,28 @@ def number_of(raw: str) -> Number | None:
     return Number(float(found["value"].replace(",", ".")), bool(found["before"] or found["unit"] or top), top)
 
 
-def _look_up(raw: str, *vocabularies: dict[str, str]) -> str | None:
-    """The label of a word, apart from its degree and any number beside it, as in `① 매우 만족`."""
-    word = re.sub(r"^\d+[점번]?|\d+점?$", "", name_key(clean(raw[:100]))) or clean(raw[:100])
-    patterns = ((label, pattern) for words in vocabularies for label, pattern in words.items())
-    return next((label for label, pattern in patterns if re.fullmatch(f"{_DEGREE}(?:{pattern})", word)), None)
+def _vocabulary(*tables: dict[str, str]) -> re.Pattern[str]:
+    """A pattern for the words in these tables, with or without a degree. The group that matches names the label."""
+    words = {label: "|".join(table[label] for table in tables if label in table) for label in (POS, NEG, NEU)}
+    return re.compile(f"{_DEGREE}(?:" + "|".join(f"(?P<{label}>{each})" for label, each in words.items() if each) + ")")
+
+
+_POLAR_WORD, _FLAG_WORD, _AGREEMENT_WORD = _vocabulary(_POLAR), _vocabulary(_FLAGS), _vocabulary(_AGREEMENT)
+_LABEL_WORD = _vocabulary(_POLAR, _AGREEMENT, _SATISFACTION)
+_ANY_WORD = _vocabulary(_POLAR, _FLAGS, _AGREEMENT, _SATISFACTION, _OPINIONS)
+
+
+def _look_up(raw: str, vocabulary: re.Pattern[str]) -> str | None:
+    """The label of a word, apart from any number beside it, as in `① 매우 만족`."""
+    if len(raw) > 60:
+        return None
+    word = _NUMBERING.sub("", name_key(raw.removeprefix(FASTTEXT))) or raw.strip()
+    return found.lastgroup if (found := vocabulary.fullmatch(word)) else None
 
 
 def polarity_of(raw: str, *, loose: bool = False) -> str | None:
     """POS, NEG or NEU for words such as `긍정` and `Very positive`, or with `loose` also `만족`, `yes` and `good`."""
-    return _look_up(raw, _POLAR, *((_FLAGS, _AGREEMENT, _SATISFACTION, _OPINIONS) if loose else ()))
+    return _look_up(raw, _ANY_WORD if loose else _POLAR_WORD)
 
 
 def level_of(raw: str) -> int | None:
@@ -98,11 +111,11 @@ def level_of(raw: str) -> int | None:
 
 
 def is_flag(raw: str) -> bool:
-    return bool(_look_up(raw, _FLAGS))
+    return bool(_look_up(raw, _FLAG_WORD))
 
 
 def is_agreement(raw: str) -> bool:
-    return bool(_look_up(raw, _AGREEMENT))
+    return bool(_look_up(raw, _AGREEMENT_WORD))
 
 
 def is_label_word(raw: str) -> bool:
@@ -111,7 +124,7 @@ def is_label_word(raw: str) -> bool:
         return False
     if number := number_of(raw):
         return number.marked or raw.startswith(FASTTEXT)
-    named = _look_up(raw, _POLAR, _AGREEMENT, _SATISFACTION) or _EMOTION.fullmatch(clean(raw))
+    named = _look_up(raw, _LABEL_WORD) or _EMOTION.fullmatch(clean(raw))
     return bool(named) or raw.startswith(FASTTEXT)
 
 

@@ -38,12 +38,12 @@ _ENGLISH_TAG = r"(?i)(\w)(?:[/_|](?:jj[rs]?|nnp?s?|rb[rs]?|vb[a-z]?|adj|adv|noun
 
 @dataclass(frozen=True, eq=False)
 class Imported:
-    """`unused` lists the lines that gave no entry: `row`, `text` and `reason`. `choices` are the first list's."""
+    """`unused` lists the lines that gave no entry: `row`, `text` and `reason`. `choices` and `table` are the first file's."""
 
     lexicon: Lexicon
     unused: pd.DataFrame = field(default_factory=lambda: pd.DataFrame(columns=["row", "text", "reason"]))
     choices: Choices = Choices()
-    sheets: list[str] = field(default_factory=list)
+    table: Table | None = None
     notes: list[Message] = field(default_factory=list)
 
 
@@ -79,7 +79,7 @@ def preview_import(
     if "lexicon" in table.sheets and table.sheet != "lexicon" and not file_options.get("sheet"):
         parts[0] = name, table = name, read_table(uploads[0], sheet="lexicon")
     own = len(parts) == 1 and is_own_export(table.frame) and not label_column
-    chosen = {"word_column": word_column, "label_column": label_column, "categories": categories}
+    chosen: dict[str, Any] = {"word_column": word_column, "label_column": label_column, "categories": categories}
     lists = [
         read_word_list(_with_new_rows(part) if own else part, title, alone=len(parts) == 1, **chosen)
         for title, part in parts
@@ -102,7 +102,7 @@ def preview_import(
         lexicon = restore(lexicon, rows, _side_sheet(uploads[0], table, "settings"), name)
     unused = pd.DataFrame({"row": lines.words.index, "text": lines.words.array, "reason": reasons})[~used & ~credits]
     notes = [] if own else [note for _, part in parts for note in part.notes]
-    return Imported(lexicon, unused, lines.choices, table.sheets, notes)
+    return Imported(lexicon, unused, lines.choices, replace(table, sheet=None) if len(parts) > 1 else table, notes)
 
 
 def _side_sheet(upload: Upload, table: Table, sheet: str) -> str | None:

@@ -45,7 +45,7 @@ def restore(lexicon: Lexicon, rows: pd.DataFrame, settings: str | None, name: st
     reweighed = ~np.isnan(weights) & ~np.isclose(weights, old_weights, rtol=0, atol=1e-4)
     edits = [
         _edit(lexicon, row, rows["max.value"].iloc[row] if relabelled[row] else None, weights[row], reweighed[row])
-        for row in np.flatnonzero(relabelled | reweighed)
+        for row in np.flatnonzero(relabelled | reweighed).tolist()
     ]
     edited = with_edits(lexicon, edits)
     return edited if len(edits) <= _LISTED_EDITS else edited.take(np.arange(len(edited)))

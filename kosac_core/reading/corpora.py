@@ -106,8 +106,15 @@ def _same_value(raw: str, given: str) -> bool:
 
 def _with_own_labels(columns: Layout, guess: Layout, labels: Mapping[str, str | None] | None) -> Layout:
     """Put the user's labels over the guessed ones, and refuse to go on while a question is open."""
-    if questions := (columns if labels else guess).questions:
-        raise KosacError(questions[0])
+    if columns.questions:
+        raise KosacError(columns.questions[0])
+    if guess.questions and not labels:
+        guessed = listed([f"{clean(raw)}={label or ''}" for raw, label in guess.mapping.items() if clean(raw)])
+        raise KosacError(
+            "{question} Answer with --labels or --scale. The guess is --labels {labels}",
+            question=guess.questions[0],
+            labels=guessed.replace(", ", ","),
+        )
     mapping = dict(guess.mapping)
     for given, label in (labels or {}).items():
         matches = [raw for raw in mapping if _same_value(raw, str(given))]

@@ -42,7 +42,7 @@ class _Dialect:
     def rows(self, source: Iterable[str]) -> Iterator[Row]:
         """Each row's cells. A quotation mark that never closes, or would swallow other rows, is taken as text."""
         lines, record, retry = iter(source), list[str](), list[str]()
-        spaced_quote = self.separator + ' "'
+        quote, spaced_quote = '"' if self.quoted else None, self.separator + ' "'
 
         def remembered() -> Iterator[str]:
             while line := retry.pop() if retry else next(lines, ""):
@@ -50,9 +50,8 @@ class _Dialect:
                 yield line
 
         while True:
-            quoting = csv.QUOTE_MINIMAL if self.quoted else csv.QUOTE_NONE
             try:
-                for row in csv.reader(remembered(), delimiter=self.separator, quoting=quoting, strict=True):
+                for row in csv.reader(remembered(), delimiter=self.separator, quotechar=quote, strict=True):
                     if len(record) > 1:
                         if self._swallows(record):
                             break

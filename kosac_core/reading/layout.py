@@ -146,7 +146,7 @@ def with_labels(table: Table, layout: Layout, counts: Counter[str], *, neutral: 
         questions.append(
             Message("The files seem to use different rating scales. Read them separately, or set the scale they share.")
         )
-    return replace(layout, **vars(found) | {"questions": questions})
+    return replace(replace(layout, **vars(found)), questions=questions)
 
 
 def guess_layout(

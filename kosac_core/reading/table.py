@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 import pandas as pd
+import pyarrow as pa
 
 from ..formats.sheets import cell_text
 from ..messages import Message
@@ -60,13 +61,18 @@ def value_text(value: Any) -> str:
     return cell_text(value)
 
 
+def _as_texts(cells: pd.Series) -> pd.Series:
+    if isinstance(cells.dtype, pd.ArrowDtype) and (cells.dtype.kind in "iuU"):  # far quicker than pandas' own way
+        return pd.Series(pa.array(cells).cast(pa.large_string()).fill_null(""), dtype="str")
+    return (cells.map(value_text) if cells.dtype == object else cells).astype("str").fillna("")
+
+
 def typed_table(values: pd.DataFrame, **details: Any) -> Table:
     """A table from a DataFrame of any types."""
     written = [cell_text(name) for name in values.columns]
     names = unique_names(written)
     typed = values.set_axis(names, axis=1).reset_index(drop=True)
-    texts = {name: cells.map(value_text) if cells.dtype == object else cells for name, cells in typed.items()}
-    frame = pd.DataFrame(texts).astype("str").fillna("")
+    frame = pd.DataFrame({name: _as_texts(cells) for name, cells in typed.items()})
     return Table(frame, typed=typed, headings=dict(zip(names, written, strict=True)), **details)
 
 

@@ -34,7 +34,8 @@ def download_lexicon(name: str, key: str) -> None:
         latest = workspace.lexicon(name)
         if not set(map(str, losses(latest, format))) <= set(map(str, losses(lexicon, format))):
             raise KosacError(
-                "{name} has just changed, and this format now drops more. Read what, and download again.", name=name
+                "{name} has just changed, and this format now drops more. Check the notes, and download again.",
+                name=name,
             )
         return export_bytes(latest, format)
 

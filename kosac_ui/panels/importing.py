@@ -8,6 +8,7 @@ import streamlit as st
 
 from kosac_core.lexicon.importing import Imported, preview_import, unmatchable
 from kosac_core.lexicon.model import Lexicon
+from kosac_core.lexicon.word_lists import Choices
 from kosac_core.messages import KosacError
 from kosac_core.reading import read_table
 from kosac_core.tokens.display import written_forms
@@ -30,15 +31,12 @@ def _choice(name: str) -> Any:
 
 def _column_choices(columns: list[str], imported: Imported | None) -> None:
     """Each box shows the guess until the user chooses."""
-    guess = imported.choices if imported else None
+    guess = imported.choices if imported else Choices()
     guessed = plain("as guessed")
+    no_column = plain("by column or file name") if imported else guessed
     boxes = {
-        "word_column": (_("Word column"), columns, guess and guess.word_column or guessed),
-        "label_column": (
-            _("Label or score column"),
-            columns,
-            guess and (guess.label_column or plain("by column or file name")) or guessed,
-        ),
+        "word_column": (_("Word column"), columns, guess.word_column or guessed),
+        "label_column": (_("Label or score column"), columns, guess.label_column or no_column),
         "language": (_("Language"), list(LANGUAGES), LANGUAGES[imported.lexicon.language] if imported else guessed),
     }
     with st.container(horizontal=True, vertical_alignment="bottom"):
@@ -46,7 +44,7 @@ def _column_choices(columns: list[str], imported: Imported | None) -> None:
             titles = LANGUAGES.__getitem__ if name == "language" else str
             key = uploading.widget_key(_KEY, name)
             st.selectbox(label, options, None, titles, key, placeholder=shown, width=220, persist_state="session")
-        if guess and len(guess.categories) > 2:
+        if len(guess.categories) > 2:
             st.multiselect(
                 _("Labels to keep"),
                 guess.categories,
@@ -119,11 +117,11 @@ def importing() -> None:
         )
     except KosacError:  # where the table itself can be read, another choice of sheet or columns may put it right
         table = read_table(uploads[0], comments=True, **file_options)
-        uploading.sheet_select(line, _KEY, table.sheets, table.sheet)
+        uploading.show_table(line, _KEY, table)
         _column_choices(list(table.frame), None)
         raise
-    uploading.sheet_select(line, _KEY, imported.sheets, None)
-    if imported.choices.columns:
+    if imported.table:
+        uploading.show_table(line, _KEY, imported.table)
         _column_choices(imported.choices.columns, imported)
     sure = uploading.confirmed(imported.choices.questions, _KEY)
     _account(imported)

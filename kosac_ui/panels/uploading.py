@@ -79,15 +79,21 @@ def file_line(key: str) -> tuple[Any, dict[str, Any]]:
     first_row = {True: plain("names the columns"), False: plain("is data")}
     with line.popover(_("Reading options"), type="tertiary"):
         header_key, encoding_key = language_key(widget_key(key, "header")), widget_key(key, "encoding")
-        header = st.selectbox(_("The first row"), first_row, format_func=first_row.get, key=header_key, **guessed)
-        encoding = st.selectbox(_("Encoding"), _ENCODINGS, format_func=_ENCODINGS.get, key=encoding_key, **guessed)
+        header = st.selectbox(
+            _("The first row"), first_row, format_func=first_row.__getitem__, key=header_key, **guessed
+        )
+        encoding = st.selectbox(
+            _("Encoding"), _ENCODINGS, format_func=_ENCODINGS.__getitem__, key=encoding_key, **guessed
+        )
     return line, {"sheet": st.session_state.get(widget_key(key, "sheet")), "header": header, "encoding": encoding}
 
 
-def sheet_select(line: Any, key: str, sheets: list[str], read: str | None) -> None:
-    if len(sheets) > 1:
-        shown, box = read or plain("as guessed"), widget_key(key, "sheet")
-        line.selectbox(_("Sheet"), sheets, None, key=box, placeholder=shown, width=200, persist_state="session")
+def show_table(line: Any, key: str, table: Table) -> None:
+    """The table's first rows, and in the files' line a choice of its workbook's sheets."""
+    if len(table.sheets) > 1:
+        shown, box = table.sheet or plain("All"), widget_key(key, "sheet")
+        line.selectbox(_("Sheet"), table.sheets, None, key=box, placeholder=shown, width=200, persist_state="session")
+    st.dataframe(table.frame.head(5).apply(lambda cells: cells.str[:300]), hide_index=True)
 
 
 def held_table(key: str) -> Table:
@@ -96,8 +102,7 @@ def held_table(key: str) -> Table:
     table = state.remember(
         f"{key}-table", (widget_key(key, ""), options), lambda: read_tables(held_files(key), **options)
     )
-    sheet_select(line, key, table.sheets, table.sheet or plain("All"))
-    st.dataframe(table.frame.head(5).apply(lambda cells: cells.str[:300]), hide_index=True)
+    show_table(line, key, table)
     notes(table.notes)
     return table
 
