@@ -139,11 +139,19 @@ def test_a_similar_word_that_the_lexicon_lacks_can_be_added(user):
     user.dialog.get_by_role("button", name="Set to ▲ POS").click()
     expect(tick_rows(user).filter(has_text="edited")).to_contain_text(word)
 
+    tick_rows(user).first.locator("input").click()
+    tab = user.second_tab()
+    tab.open("browse?lexicon=reviews (edited)&view=curate")
+    tab.click("Undo")
+    user.dialog.get_by_role("button", name="Set to ▼ NEG").click()
+    user.see("Nothing was done")
+    user.miss("Undo")
+
 
 def test_a_word_clicked_in_a_scored_file_is_quoted_from_that_file(user):
     user.open("score")
     user.upload("own.csv", "review\n" + "\n".join(f"{n}번 손님은 최고라고 했어요" for n in range(30)))
-    user.see("30 texts")
+    user.section("Texts")
     user.page.locator("mark[role=button]", has_text="최고").first.click()
     user.chosen("Corpus", "own")
     expect(user.dialog).to_contain_text("0번 손님은")

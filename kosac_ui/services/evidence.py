@@ -23,7 +23,7 @@ from kosac_core.tokens.spelling import CHAR_TAG, split_entry
 
 from .words import dictionary_forms
 
-_PIECE = 1_000_000  # tokens matched at a time
+_PIECE = 1_000_000  # tokens matched at a time for examples, which the first piece usually has
 _EXAMPLE_PIECES = 10
 
 
@@ -116,7 +116,7 @@ def _character_uses(lexicon: Lexicon, entries: list[str], tokens: Tokens) -> np.
     return np.array([found.entry, rows[found.text], found.start - before, found.stop - before], dtype=np.int32)
 
 
-def _uses(lexicon: Lexicon, entries: Sequence[str], tokens: Tokens) -> Iterator[np.ndarray]:
+def _uses(lexicon: Lexicon, entries: Sequence[str], tokens: Tokens, size: int) -> Iterator[np.ndarray]:
     """Piece by piece, a column per use: the entry's number, the text's row, and the start and end in that text."""
     numbers_of = defaultdict(list)
     for number, entry in enumerate(entries):
@@ -124,7 +124,7 @@ def _uses(lexicon: Lexicon, entries: Sequence[str], tokens: Tokens) -> Iterator[
         finder = _typed_uses if row is not None and lexicon.is_stated[row] else _counted_uses
         numbers_of[_character_uses if entry.endswith(CHAR_TAG) else finder].append(number)
     done = 0
-    for piece in tokens.pieces(_PIECE):
+    for piece in tokens.pieces(size):
         parts = []
         for finder, numbers in numbers_of.items():
             uses = finder(lexicon, [entries[number] for number in numbers], piece)
@@ -143,13 +143,13 @@ def _lines(texts: Texts, uses: np.ndarray) -> pd.DataFrame:
 
 def concordance(lexicon: Lexicon, texts: Texts, entry: str) -> pd.DataFrame:
     """A row per use, in the texts' order: the text's `row` and `label`, and the entry's `start` and `end` in it."""
-    return _lines(texts, np.hstack(list(_uses(lexicon, [entry], texts.tokens))))
+    return _lines(texts, np.hstack(list(_uses(lexicon, [entry], texts.tokens, 4 * _PIECE))))
 
 
 def examples_of(lexicon: Lexicon, texts: Texts, entries: Sequence[str], most: int = 2) -> list[pd.DataFrame]:
     """For each entry a few lines `in_context`, spread over its texts. Of a large corpus only the start is read."""
     parts = []
-    for part in islice(_uses(lexicon, entries, texts.tokens), _EXAMPLE_PIECES):
+    for part in islice(_uses(lexicon, entries, texts.tokens, _PIECE), _EXAMPLE_PIECES):
         parts.append(part)
         if (np.bincount(np.hstack(parts)[0], minlength=len(entries)) >= most).all():
             break
