@@ -115,9 +115,10 @@ def bound(
     within: tuple[float, float] | None = None,
     place: str = "",
 ) -> dict[str, Any]:
-    """The `key` and `on_change` for a widget that shows a choice. `place` tells two on one screen apart."""
+    """The options for a widget that shows a choice. `place` tells two on one screen apart."""
     value, is_text = get(name, default, options, within=within), isinstance(default, str) and options is None
     key = f"{name}{place}-text" if is_text else language_key(f"{name}{place}")
     if not is_text or st.session_state.get(key) != value:  # writing to a text box would disturb the typing
         st.session_state[key] = value
-    return {"key": key, "on_change": lambda: put(name, st.session_state[key])}
+    shown = {"key": key, "on_change": lambda: put(name, st.session_state[key])}
+    return {**shown, "value": value} if is_text else shown  # a box that was folded away opens on `value`

@@ -60,8 +60,8 @@ def typed(key: str, initial: str = "") -> dict[str, Any]:
     """The options for a text box whose text outlasts an error and a change of section, page or language."""
     if (text := st.session_state.pop(f"retype-{key}", None)) is not None:
         st.session_state[key] = text
-    st.session_state.setdefault(key, initial)
-    return {"key": key, "persist_state": "session"}
+    text = st.session_state.setdefault(key, initial)
+    return {"key": key, "value": text, "persist_state": "session"}  # a box that was folded away opens on `value`
 
 
 def retype(key: str, text: str) -> None:

@@ -11,7 +11,7 @@ pytestmark = pytest.mark.slow
 
 
 def test_from_a_mistake_to_an_edit_and_back(user):
-    user.open("build")
+    user.open("build?learn=counts")
     user.build("mine")
     user.click("See its mistakes")
     user.see("the most confident first")
@@ -36,7 +36,7 @@ def test_from_a_mistake_to_an_edit_and_back(user):
     user.fill("Search", "맛있다")
     edited = entries(user).filter(has=user.page.locator(".badge"))
     expect(edited).to_have_text(["맛있다edited맛있/VA"])
-    user.settle()
+    user.wait_until_idle()
     edited.click()
     user.see("Edited: you set this to NEG")
     user.section("Edit")
@@ -67,7 +67,7 @@ def test_choices_outlast_a_change_of_language(user):
         for name in ("한국어", "English"):
             user.click(name)
             expect(user.page.locator(".st-key-language")).not_to_contain_text(name)
-            user.settle()
+            user.wait_until_idle()
 
     user.open()
     editor(user).fill("배송이 너무 느려요")
@@ -181,7 +181,7 @@ def test_the_threshold_stays_with_its_lexicon(user):
 
 
 def test_a_double_click_deletes_one_item(user):
-    user.open("build")
+    user.open("build?learn=counts")
     for name in "abc":
         user.build(name)
     user.go("Library")

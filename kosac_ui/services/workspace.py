@@ -28,6 +28,7 @@ from kosac_core.lexicon.model import Lexicon
 from kosac_core.lexicon.parquet import lexicon_bytes, with_changes_of
 from kosac_core.messages import KosacError
 from kosac_core.tokens.cache import cache_folder
+from kosac_core.topics.scored import texts_to_score
 
 from .saved_corpora import corpus_bytes, read_saved_corpus
 from .storage import NAMED, Collection, Item, Storage, name_stem
@@ -179,8 +180,10 @@ class Workspace(Storage):
             saved = self.table(item.collection, item.name)
         except KosacError:  # unreadable, so its tokens cannot be told from the others
             return self.cache_dir
-        column = saved.about.get("text_column")
-        return cache_folder(saved.frame[column], self.cache_dir) if column else None
+        if not (column := saved.about.get("text_column")):
+            return None
+        texts = saved.frame[column]
+        return cache_folder(texts_to_score(texts) if item.collection == "scored" else texts, self.cache_dir)
 
     def delete(self, item: Item) -> None:
         """Deleting texts also removes their tokens, from which they could be put together again."""
