@@ -245,7 +245,7 @@ def workbook_bytes(selection: Selection, period: str | None = None) -> bytes:
         plain("Quotes"): pd.DataFrame(quoted, columns=["topic", "predicted", "quote", "context", "row"]),
     }
     for title, frame in (
-        (plain("Rows"), rows_table(selection, typed=True, explained=True)),
+        (plain("Scored rows"), rows_table(selection, typed=True, explained=True)),
         (plain("Mentions"), selection.topics.mentions),
     ):
         if not fits_excel(frame[: EXCEL_ROWS - 1]) or len(frame) >= EXCEL_ROWS:

@@ -46,7 +46,7 @@ def _two_times(dates: pd.Series) -> Sides:
     day = date_box(_("From this day on"), "split", dates, middle) or middle
     return {
         plain("From {day}", day=str(day)): as_pick({"since": day}),
-        plain("Before"): as_pick({"until": day - datetime.timedelta(1)}),
+        plain("Before that day"): as_pick({"until": day - datetime.timedelta(1)}),
     }
 
 

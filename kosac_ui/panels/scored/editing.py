@@ -69,7 +69,7 @@ def _change_one(editor: _Editor, reader: Reader, name: str) -> None:
             editor.button(
                 _("Merge the two"), lambda: apply(topic_edits.merge(topics, name, other)), f"{key}-merge-{other}"
             )
-        with st.popover(_("Split"), key=f"{key}-splitting", disabled=len(topics[name]) < 2):
+        with st.popover(_("Split the topic"), key=f"{key}-splitting", disabled=len(topics[name]) < 2):
             st.pills(
                 _("Words for a new topic"), topics[name], selection_mode="multi", format_func=md, key=f"{key}-moved"
             )
@@ -78,7 +78,7 @@ def _change_one(editor: _Editor, reader: Reader, name: str) -> None:
                 lambda: apply(topic_edits.split(topics, name, typed[f"{key}-moved"])),
                 f"{key}-split",
             )
-        editor.button(_("Drop"), lambda: editor.save(topic_edits.drop(topics, name)), f"{key}-drop")
+        editor.button(_("Drop the topic"), lambda: editor.save(topic_edits.drop(topics, name)), f"{key}-drop")
 
 
 def _add(editor: _Editor, reader: Reader, suggested: TopicSet) -> None:

@@ -119,7 +119,7 @@ def _column_box(label: str, file: OpenFile, study: Study, role: str, titles: dic
     key = language_key(f"column-{role}{place}")
     st.session_state[key] = getattr(study.columns, role)
     on_change = notices.callback(_set_column, file, study, role, key)
-    options: dict[str, Any] = {"key": key, "on_change": on_change, "placeholder": plain("None"), "index": None}
+    options: dict[str, Any] = {"key": key, "on_change": on_change, "placeholder": plain("No column"), "index": None}
     st.selectbox(label, list(titles), format_func=titles.__getitem__, **options)
 
 

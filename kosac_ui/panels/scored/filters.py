@@ -55,13 +55,13 @@ def _date_range(dates: pd.Series) -> dict[str, Any]:
 
     st.selectbox(_("Month"), list(spans), None, key=key, on_change=choose_month, placeholder=plain("All"))
     with st.container(horizontal=True):
-        return {"since": date_box(_("From"), "since", dates), "until": date_box(_("Until"), "until", dates)}
+        return {"since": date_box(_("First day"), "since", dates), "until": date_box(_("Last day"), "until", dates)}
 
 
 def group_column_box(study: Study, place: str) -> None:
     columns = study.sheet.group_columns
     bound = address.bound("by", study.sheet.usual_columns.group, columns, place=place)
-    st.selectbox(_("Group by"), columns, None, placeholder=plain("None"), width=220, **bound)
+    st.selectbox(_("Group by"), columns, None, placeholder=plain("No column"), width=220, **bound)
 
 
 def _more_filters(study: Study) -> dict[str, Any]:

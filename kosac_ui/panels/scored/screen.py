@@ -81,7 +81,7 @@ def show(file: OpenFile, lexicon: Lexicon, scoring: str) -> None:
         "time": (_("Over time"), show_time, dated),
         "groups": (_("By group"), show_groups, grouped),
         "compare": (_("Compare two"), show_comparison, polar and (dated or grouped)),
-        "texts": (_("Texts"), overview.show_texts, True),
+        "texts": (_("Read the texts"), overview.show_texts, True),
         "topics": (_("Edit topics"), partial(show_editor, file=file, suggested=sheet.suggested), polar),
     }
     section = sections("scored", {name: title for name, (title, _view, offered) in views.items() if offered})

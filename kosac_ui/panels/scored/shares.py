@@ -36,7 +36,9 @@ def _measure(selection: Selection) -> str | None:
         return st.selectbox(_("Label"), labels, width=200, **address.bound("measure", labels[0], labels))
     titles = {verdict: mention_kinds()[verdict][1] for verdict in (NEG, POS)} | {_ANY: plain("Mentions")}
     bound = address.bound("measure", NEG, list(titles))
-    chosen = st.segmented_control(_("Count"), list(titles), format_func=titles.__getitem__, required=True, **bound)
+    chosen = st.segmented_control(
+        _("What to count"), list(titles), format_func=titles.__getitem__, required=True, **bound
+    )
     return None if chosen == _ANY else chosen
 
 
@@ -151,7 +153,9 @@ def show_groups(reader: Reader) -> None:
             )
         if len(table.parts) > 3 and study.scored.scores.poles:
             bound = address.bound("group-order", None, table.topics)
-            order = st.selectbox(_("Sort by"), table.topics, None, placeholder=plain("Size"), width=180, **bound)
+            order = st.selectbox(
+                _("Sort by"), table.topics, None, placeholder=plain("Number of texts"), width=180, **bound
+            )
     rows = np.arange(len(table.parts))
     if order:  # by the lower bound, so that one complaint in one text does not come first
         rows = np.argsort(-table.lower_bounds(order), kind="stable")
