@@ -145,8 +145,17 @@ def _derived(pieces: pa.Array, role: np.ndarray, keys: list[str]) -> np.ndarray:
     return source
 
 
+def _leftmost(start: np.ndarray, stop: np.ndarray) -> np.ndarray:
+    """Whether each span begins after the last one that was kept. Few overlap, and only those are looked at."""
+    kept, last = np.ones(len(start), dtype=bool), 0
+    for number in np.flatnonzero(start[1:] < np.maximum.accumulate(stop)[:-1]) + 1:
+        last = number - 1 if kept[number - 1] else last
+        kept[number] = start[number] >= stop[last]
+    return kept
+
+
 def locate(tokens: Tokens, words: Sequence[str]) -> pd.DataFrame:
-    """Each use of a word, in order: its tokens `start:stop`, and the `word`'s number. Of two that overlap, the longer.
+    """Each use of a word, in order: its tokens `start:stop`, and the `word`'s number. The first and longest wins.
 
     A word is any run of tokens that spells it, so 고객센터 and 고객 센터 are one word, and 비싸다 finds 비쌌어요.
     """
@@ -170,5 +179,5 @@ def locate(tokens: Tokens, words: Sequence[str]) -> pd.DataFrame:
         goes_on &= start[growing] + size < limit[growing]
         so_far = pc.binary_join_element_wise(so_far.filter(goes_on), pieces.take(following[goes_on]), "")
         growing = growing[goes_on]
-    uses = pd.DataFrame({"start": start, "stop": stop, "word": word})[word >= 0]
-    return uses[uses["start"] >= uses["stop"].cummax().shift(fill_value=0)].reset_index(drop=True)
+    start, stop, word = start[word >= 0], stop[word >= 0], word[word >= 0]
+    return pd.DataFrame({"start": start, "stop": stop, "word": word})[_leftmost(start, stop)].reset_index(drop=True)

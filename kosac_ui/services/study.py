@@ -180,8 +180,7 @@ class Sheet:
         scored, labels = self.scored, self.scored.scores.labels
         names = list(dict.fromkeys([*sorted(labels, key=lambda name: (name != POS, name != NEG)), MIXED, NO_VERDICT]))
         codes = np.array([*map(names.index, labels), names.index(NO_VERDICT)])[self.decided]
-        mixed = scored.mixed & (self.decided >= 0)
-        return pd.Series(pd.Categorical.from_codes(np.where(mixed, names.index(MIXED), codes), names))
+        return pd.Series(pd.Categorical.from_codes(np.where(scored.mixed, names.index(MIXED), codes), names))
 
 
 @dataclass(frozen=True, eq=False)
