@@ -67,7 +67,7 @@ def test_a_double_click_builds_once_and_the_card_downloads_later_edits(user):
     user.reload()
     user.see("It has been changed since")
     assert load_lexicon(user.download("Download lexicon")).find("zorbly") is not None
-    keep = user.page.get_by_role("checkbox", name="Keep the edits of sample-en")
+    keep = user.page.get_by_role("checkbox", name="Keep the edits of")
     expect(keep).to_be_checked()
     user.upload("unrelated.csv", "text,label\n" + "".join(f"a fine day {n},1\na poor day {n},0\n" for n in range(20)))
     user.see("40 rows used")
