@@ -12,7 +12,7 @@ pytestmark = pytest.mark.slow
 
 def test_typing_composing_and_pasting(user):
     user.open()
-    expect(verdict(user)).to_have_text("◆ Mixed")
+    expect(verdict(user)).to_have_text("◐ Mixed")
     expect(user.page.locator(".clause .side").first).to_be_visible()
     editor(user).fill("")
     user.see("Type a review to see its verdict.")

@@ -143,8 +143,14 @@ def test_other_analysers_tags_are_read(tagged):
     assert phrase_tokens([tagged], KOREAN) == [["나쁘/VA"]]
 
 
+@pytest.mark.parametrize("name", ["클리오", "야놀자", "요기요", "처음처럼"])
+def test_a_name_does_not_lose_what_looks_like_an_ending(name):
+    assert written_form(entries_for([name], KOREAN)[0]) == name
+
+
 def test_a_heart_is_one_entry_with_or_without_its_style_mark():
     assert entries_for(["❤️", "❤"], Tokenizer("en")) == ("❤",)
+    assert entries_for(["❤️", "❤"], KOREAN) == ("❤/CHAR",)
 
 
 def test_typed_words_find_their_uses_in_real_reviews(shared):

@@ -19,6 +19,11 @@ from .keys import Keys, word_keys
 from .variants import Kind, Variants, kind_of, word_stops
 
 _INFLECTION = re.compile(r"/(?:E[A-Z]+|J[A-Z]+|VCP|SF|SP|SE)$")
+_USUAL_ENDING = re.compile(
+    r"[다요어ㄴ은는ㄹ을게고지네죠기ㅁ음서데만면며던니까나라록듯이]/E[A-Z]+$"
+    r"|^(?:[이가은는을를도의에로와과나]|으로|이나|하고)/J[A-Z]+$|/(?:EP|VCP)$"
+)
+_EMOJI = re.compile("[\u2600-\u27bf\U0001f300-\U0001faff]")
 _EMOTICON = re.compile(r"(?!.*(?:[A-Za-z]{3}|[A-Za-z]/[A-Za-z]|[가-힣]))\S{1,12}")
 _ONE_WORD = re.compile(r"\w*[가-힣]\w*")
 _LIGHT_VERBS = ("하/XSA", "하/XSV")
@@ -26,24 +31,22 @@ _OTHER_NOUNS = ("이상", "고소", "부정", "수상", "유치", "상당", "무
 """Without 하다 these are other words: 이상하다 is "strange", and 이상 "more than"."""
 
 _OKT_TAGS = "Noun|Verb|Adjective|Adverb|Determiner|Exclamation|Josa|Eomi|PreEomi|Conjunction|Modifier|VerbPrefix|Suffix"
-_OKT = re.compile(rf"/(?:{_OKT_TAGS}|Alpha|Number|Foreign|KoreanParticle|Punctuation)\b")
-_HANNANUM = re.compile(r"(?<=[가-힣ㄱ-ㅎ])/(?:[npmjex][a-z]{1,3}|[NPMJEX]|ii|I)\b")
-_JOINED = re.compile(r"(/[A-Z]{2,6})[+;](?=[^ +;/]+/[A-Z])")
-_FUSED = re.compile(r"/[A-Z]{2,3}(?:\+[A-Z]{2,3})+(?![^ +;])")
-
-
-def _has_foreign_tags(phrase: str) -> bool:
-    """Whether it is tagged as Okt, Hannanum, MeCab or Komoran write it, and not as Kiwi does."""
-    return any(pattern.search(phrase) for pattern in (_OKT, _HANNANUM, _JOINED, _FUSED))
+_FOREIGN_TAG = re.compile(
+    rf"/(?:{_OKT_TAGS}|Alpha|Number|Foreign|KoreanParticle|Punctuation)\b"  # Okt: 좋다/Adjective
+    r"|[가-힣ㄱ-ㅎ]/(?:[npmjex][a-z]{1,3}|[NPMJEX]|ii|I)\b"  # Hannanum: 좋/paa
+    r"|/[A-Z]{2,6}[+;][^ +;/]+/[A-Z]"  # Komoran: 좋/VA+다/EF
+    r"|/[A-Z]{2,3}\+[A-Z]{2,3}\b"  # MeCab: 예뻐요/VA+EF
+)
+_AFTER_BARE_STEM = re.compile(r"(?<=[가-힣])(?=/(?:p[a-z]{1,3}|P|V[VA])$)")
+_BEFORE_BOUND_FORM = re.compile(r"[ +;](?=[^ +;/]+/(?:Josa|Eomi|PreEomi|Suffix|[JEje]|XS|xs|X\b|VCP))")
+_ANY_TAG = re.compile(r"/[A-Za-z]+(?:\+[A-Z]{2,3}(?![^ +;]))*[+;]?")
 
 
 def _without_foreign_tags(phrase: str) -> str:
-    """The plain words. Other analysers cut differently, so Kiwi must read them again."""
-    if not _has_foreign_tags(phrase):
+    """The plain words of a phrase that another analyser tagged. It cuts differently, so Kiwi must read them again."""
+    if not _FOREIGN_TAG.search(phrase):
         return phrase
-    phrase = re.sub(r"(?<=[가-힣])(?=/(?:p[a-z]{1,3}|P|V[VA])$)", "다", phrase)
-    phrase = re.sub(r"[ +;](?=[^ +;/]+/(?:Josa|Eomi|PreEomi|Suffix|[JEje]|XS|xs|X\b|VCP))", "", phrase)
-    phrase = re.sub(r"/[A-Za-z]+(?:\+[A-Z]{2,3}(?![^ +;]))*[+;]?", "", phrase)
+    phrase = _ANY_TAG.sub("", _BEFORE_BOUND_FORM.sub("", _AFTER_BARE_STEM.sub("다", phrase)))
     return re.sub(r"([가-힣])([ㄴㄹㅁㅂㅆ])", lambda found: with_final(*found.groups()), phrase)
 
 
@@ -71,13 +74,15 @@ def _stem(phrase: str, tokens: list[str]) -> list[str]:
 
 
 def _is_misread_noun(phrase: str, tokens: list[str], stem: list[str]) -> bool:
-    """Whether Kiwi's reading of one typed word is not to be trusted: 대/XPN 박/NNG, 요기/NP 요/JX, 알리/VV ㅁ/EF."""
+    """Whether Kiwi's reading of one typed word is not to be trusted: 대박 as 대 and 박, 알림 as a form of 알리다,
+    or the brand 클리오 as one of 크다."""
     if stem == tokens:
         return len(tokens) > 1 and kind_of(stem[-1]) is not Kind.PREDICATE
     if stem[-1].endswith("/VV") and tokens[-1].startswith("ㅁ/") and len(phrase) > 1:
         readings = [reading for reading, _score in kiwi().analyze(phrase, top_n=3)]
         return any(len(each) == 1 and each[0].tag == "NNG" and not each[0].oov for each in readings)
-    return stem[-1].endswith(("/NP", "/NR", "/IC", "/MM")) and "/J" in tokens[-1]
+    is_unusual = len(phrase) > 2 and not _USUAL_ENDING.search(tokens[-1])
+    return is_unusual or (stem[0].endswith(("/IC", "/NP")) and not phrase.endswith("다"))
 
 
 def phrase_tokens(phrases: Sequence[str], tokenizer: Tokenizer) -> list[list[str]]:
@@ -94,7 +99,8 @@ def phrase_tokens(phrases: Sequence[str], tokenizer: Tokenizer) -> list[list[str
             results.append([fold(token) for token in split_entry(phrase, "ko")])
             continue
         tokens = next(analysed)
-        if _EMOTICON.fullmatch(phrase) and not phrase.isalnum() and len(tokens) + len(phrase) > 2:
+        is_emoticon = _EMOTICON.fullmatch(phrase) and not phrase.isalnum() and len(tokens) + len(phrase) > 2
+        if is_emoticon or _EMOJI.fullmatch(phrase):
             tokens = _emoticon(phrase.lower(), tokens, tokenizer.language)
         elif korean:
             tokens = _stem(phrase, tokens)

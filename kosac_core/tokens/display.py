@@ -37,7 +37,7 @@ def _conjugation(stem: str, tag: str) -> str:
 
 def _inflect(morphemes: list[tuple[str, str]]) -> str:
     """One word from its stem and endings."""
-    spelled = []
+    spelled: list[tuple[str, str, bool]] = []
     for form, tag in morphemes:
         if tag.startswith(_BOUND) and spelled:
             form = _AS_FINALS.get(form[0], form[0]) + form[1:]

@@ -181,7 +181,7 @@ def _verdict(lexicon: Lexicon, analysis: Analysis) -> None:
     if analysis.mixed and analysis.label:
         verdict = parts.verdict_title(analysis.label)
         detail = plain("On balance {verdict}, with polarity score {score:+.3f}", verdict=verdict, score=analysis.score)
-        parts.verdict("verdict", None, "◆ " + plain("Mixed"), detail + threshold, analysis.probabilities)
+        parts.verdict("verdict", None, "◐ " + plain("Mixed"), detail + threshold, analysis.probabilities)
     else:
         detail = plain("Polarity score {score:+.3f}: P(POS) − P(NEG), from −1 to +1", score=analysis.score)
         parts.verdict_of("verdict", analysis, detail + threshold if lexicon.poles else "")

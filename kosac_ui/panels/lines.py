@@ -37,7 +37,7 @@ def verdict_per_line(scorer: Scorer, lines: list[str], beside: DeltaGenerator) -
     scored = state.remember("lines", inputs, lambda: score_lines(scorer, lines))
     groups = scored.groups
     titles = {label: parts.verdict_title(label, lexicon.labels) for label in positive_first(lexicon.labels)}
-    titles |= {"mixed": "◆ " + plain("Mixed"), "": "○ " + plain("No verdict")}
+    titles |= {"mixed": "◐ " + plain("Mixed"), "": "○ " + plain("No verdict")}
     counts = groups.value_counts()
     rows = [
         {
