@@ -13,12 +13,14 @@ from itertools import accumulate
 import numpy as np
 import pandas as pd
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from ..tokens.arrays import Layer, Tokens, ranges
 from ..tokens.spelling import FINALS, split_entries
 
 _BASE, _MODULUS = 0x9E3779B97F4A7C15, 2**64
 _AS_FINALS = str.maketrans({letter: code for code, letter in FINALS.items()} | {" ": None})
+_MOST_TYPED = 30_000  # a longer list was learned from a corpus, and has an entry for each reading of its phrases
 _NEGATORS = ("안", "못")  # also the nouns "inside" and "nail"
 _COLUMNS = [("key", np.uint64), ("entry", np.int32), ("inside", np.uint64), ("last", np.uint64), ("spaced", bool)]
 
@@ -127,6 +129,8 @@ class Variants:
 
     @classmethod
     def of(cls, entries: pa.Array, typed: np.ndarray) -> "Variants":
+        if typed.sum() > _MOST_TYPED:
+            typed = typed & ~pc.match_substring(entries, " ").to_numpy(zero_copy_only=False)
         rows, prefixes = [], []
         for row, entry in zip(
             np.flatnonzero(typed), split_entries(entries.filter(typed), "ko").to_pylist(), strict=True
