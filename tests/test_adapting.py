@@ -58,6 +58,24 @@ def test_a_wrong_start_is_dropped():
     assert adapted.details["adapted"]["start_share"] < 0.02
 
 
+def test_a_start_gets_no_credit_for_texts_that_it_has_seen():
+    train = made(400, 0, words=10)
+    rows = [
+        [*train.tokens.of(row), word(180 + int(train.y[row]))] if row < 300 else train.tokens.of(row)
+        for row in range(400)
+    ]
+    train, start = examples_of(rows, train.y), scored({word(180): -2.0, word(181): 2.0})
+    shares = [
+        learn(train, Settings(), start=replace(start, seen=seen)).details["adapted"]["start_share"]
+        for seen in (None, np.sort(train.hashes[:300]))
+    ]
+    assert shares[0] > 0.1 > shares[1]
+
+
+def test_settings_that_no_ngram_passes_leave_the_start():
+    assert balanced(learn(made(60, 0), Settings(min_freq=10_000), start=scored(TRUE)), made(200, 1)) > 0.95
+
+
 def test_two_parts_that_each_know_half_beat_both():
     start, train, test = scored({entry: TRUE[entry] for entry in GOOD[10:] + BAD[10:]}), made(300, 0), made(500, 1)
     parts = balanced(start, test), balanced(learn(train, Settings(fit=True)), test)

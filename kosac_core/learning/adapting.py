@@ -86,7 +86,11 @@ def adapt(
     is_taught = np.isin(labels, taught)
 
     tested, own_logits = _out_of_fold(examples, fit, progress)
-    as_mixed = replace(start, kind="fitted", damped=True, known_keys=start.keys)
+    unseen = np.flatnonzero(~np.isin(tested.hashes, [] if start.seen is None else start.seen))
+    if np.bincount(tested.y[unseen], minlength=len(taught)).min() >= 5:  # its own texts would flatter the start
+        tested, own_logits = tested.take(unseen), own_logits[unseen]
+    kind = "blended" if start.kind == "scored" else "fitted"  # a word list's entries still match in any spelling
+    as_mixed = replace(start, kind=kind, damped=True, known_keys=start.keys)
     start_logits = _by_label(Scorer(as_mixed).score(tested.tokens).logits, start, labels, taught)
     own_logits = _by_label(own_logits, own, labels, taught)
     parts = np.stack([start_logits, own_logits])[:, :, is_taught]
@@ -119,7 +123,7 @@ def adapt(
         counts=counts,
         weights=weights.astype(np.float16).astype(np.float32),
         bias=bias,
-        kind="fitted",
+        kind=kind,
         damped=True,
         credit=start.credit,
         seen=fingerprints(examples.hashes, *([] if start.seen is None else [start.seen])),

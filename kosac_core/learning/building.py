@@ -38,7 +38,7 @@ def check_entries(lexicon: Lexicon) -> Lexicon:
 
 
 def tokenizer_for(corpus: Corpus, start: Lexicon | None, *, quick: bool, words: Iterable[str]) -> Tokenizer:
-    """The tokenizer of a build, with the starting lexicon's dictionary. Refuses a start that cannot be adapted."""
+    """The tokenizer of a build, which must match the starting lexicon's. Refuses a start that cannot be adapted."""
     if start is None:
         return Tokenizer(corpus.language, quick, tuple(words))
     if start.language != corpus.language:
@@ -49,7 +49,7 @@ def tokenizer_for(corpus: Corpus, start: Lexicon | None, *, quick: bool, words: 
             theirs=", ".join(corpus.label_counts),
             ours=", ".join(start.labels),
         )
-    return Tokenizer(corpus.language, quick, (*start.tokenizer.words, *words))
+    return replace(start.tokenizer, quick=quick, words=(*start.tokenizer.words, *words))
 
 
 def learn(
@@ -69,9 +69,8 @@ def learn(
         from .adapting import adapt
 
         fitted = replace(settings, fit=True).resolved(len(examples), language)
-        return adapt(
-            start, examples, learn(examples, fitted, progress=progress), partial(learn, settings=fitted), progress
-        )
+        own = learn(examples, fitted, progress=progress)
+        return adapt(start, examples, own, partial(learn, settings=fitted), progress)
     settings = settings.resolved(len(examples), language)
     progress(N_("Counting n-grams"), 0, 1)
     letters = _CHARACTER_NGRAMS[language] if settings.fit and settings.pos_tag == "all" else ()

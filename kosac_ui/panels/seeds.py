@@ -34,11 +34,11 @@ def _seed_box(texts: Unlabelled, side: str, label: str) -> None:
     st.text_input(label, key=key, on_change=notices.callback(save), placeholder=example, max_chars=2000)
 
 
-def _excerpt(before: str, match: str, after: str, tint: str) -> list[dict[str, Any]]:
+def _excerpt(line: Any, tint: str) -> dict[str, Any]:
+    before, after = (text.replace("\n", " ") for text in (line.before, line.after))
     before = "…" + before[-_AROUND:] if len(before) > _AROUND else before
     after = after[:_AROUND] + "…" if len(after) > _AROUND else after
-    parts = [{"text": before}, {"text": match, "colour": tint, "shade": 0.3}, {"text": after}]
-    return [{**part, "text": str(part["text"]).replace("\n", " ")} for part in parts]
+    return {"parts": [{"text": before}, {"text": line.match, "colour": tint, "shade": 0.3}, {"text": after}]}
 
 
 def _candidate(texts: Unlabelled, candidate: Candidate, sign: int) -> None:
@@ -53,10 +53,7 @@ def _candidate(texts: Unlabelled, candidate: Candidate, sign: int) -> None:
             notices.action(_("Accept"), decide, candidate.entry, sign, key="seed", size="small")
             notices.action(_("Opposite"), decide, candidate.entry, -sign, key="seed", size="small", type="tertiary")
             notices.action(_("Reject"), decide, candidate.entry, 0, key="seed", size="small", type="tertiary")
-        rows = [
-            {"parts": _excerpt(*line, colour(POS if sign > 0 else NEG))}
-            for line in candidate.examples[["before", "match", "after"]].to_numpy()
-        ]
+        rows = [_excerpt(line, colour(POS if sign > 0 else NEG)) for line in candidate.examples.itertuples()]
         draw("reviews", f"candidate-{candidate.entry}", rows=rows)
 
 

@@ -43,6 +43,11 @@ def top_words(lexicon: Lexicon, most: int = 10) -> Words:
     return {label: found for label, found in words.items() if found}
 
 
+def summarise(name: str, lexicon: Lexicon, evaluation: Evaluation | None) -> BuildResult:
+    comparison = against_bundled(evaluation) if evaluation else None
+    return BuildResult(name, lexicon, evaluation, comparison, top_words(lexicon))
+
+
 def is_same_build(first: Lexicon, second: Lexicon) -> bool:
     """Whether two lexicons differ in nothing but their edits and threshold."""
     first, second = first.base or first, second.base or second
@@ -91,7 +96,7 @@ class BuildRequest:
         progress(N_("Saving"), 1, 1)
         name, lexicon = self._save(lexicon)
         evaluation = evaluation and after_edits(evaluation, lexicon.edits)
-        return BuildResult(name, lexicon, evaluation, evaluation and against_bundled(evaluation), top_words(lexicon))
+        return summarise(name, lexicon, evaluation)
 
     def _with_kept_edits(self, lexicon: Lexicon, replaced_now: Lexicon | None) -> Lexicon:
         """Edits made to the replaced lexicon while the build ran are always kept."""

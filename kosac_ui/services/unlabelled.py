@@ -28,7 +28,7 @@ from kosac_core.tokens.cache import Examples, tokenize_all
 from kosac_core.tokens.display import written_form
 from kosac_core.tokens.tokenizer import Tokenizer
 
-from .builds import BuildResult, top_words
+from .builds import BuildResult, summarise
 from .evidence import Texts, examples_of
 from .workspace import Item, Workspace
 
@@ -171,4 +171,4 @@ class Unlabelled:
         lexicon = replace(self._expand(progress)[0].lexicon(), source=self.item.name)
         name = self.workspace.save_lexicon(self.workspace.free_name("lexicons", self.item.name), lexicon)
         evaluation = evaluate_examples(Scorer(lexicon), self._examples()) if self.has_enough_labels() else None
-        return BuildResult(name, lexicon, evaluation, evaluation and against_bundled(evaluation), top_words(lexicon))
+        return summarise(name, lexicon, evaluation)
