@@ -239,6 +239,12 @@ def test_edits_leave_the_opening_view_alone_and_can_be_filtered_by():
     assert download["edit_status"].to_dict() == {"최악/NNG": "accepted", "영화/NNG": "edited", "새말/NNG": "edited"}
 
 
+def test_an_accepted_entry_that_a_rebuild_turns_around_is_unchecked_again():
+    accepted = [Edit("accept", ("좋/VA", "최고/NNG"), "POS")]
+    rebuilt = with_edits(counted(COUNTS | {"최고/NNG": (90, 3)}), accepted)
+    assert Browser(rebuilt).statuses == {"좋/VA": "accepted"}
+
+
 def test_a_typed_stop_word_stops_all_its_analyses():
     lexicon = counted(dict.fromkeys(["깨끗/XR", "깨끗하/VA", "깨끗/XR 하/XSA", "방/NNG 깨끗하/VA", "방/NNG"], (1, 9)))
     stopped = stop_words_for(lexicon, ["깨끗하다"])

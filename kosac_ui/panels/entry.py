@@ -70,7 +70,7 @@ def _tagged(entry: str, language: str) -> str:
 def _figures(lexicon: Lexicon, row: int) -> None:
     label, freq = lexicon.labels[lexicon.max_value[row]], lexicon.freq[row]
     counts = dict(zip(lexicon.labels, lexicon.counts[row].tolist(), strict=True))
-    status = statuses(lexicon.edits).get(lexicon.entries[row].as_py())
+    status = statuses(lexicon).get(lexicon.entries[row].as_py())
     edited = status in (EDITED, STOPPED)
     if status == STOPPED:
         st.info(_("On the stop list: it does not count. Take it off under Browse, Curate."), icon=":material/block:")
@@ -131,7 +131,7 @@ def _similar(lexicon: Lexicon, entry: str) -> None:
     st.caption(
         _("Words used in the same way, which includes opposites. Tick those that should count, and set a label.")
     )
-    decided, missing = statuses(lexicon.edits), plain("not in the lexicon")
+    decided, missing = statuses(lexicon), plain("not in the lexicon")
     rows = [
         entry_row(
             row, decided, [f"{row['similarity']:.2f}", missing if pd.isna(row["weight"]) else signed(row["weight"])]

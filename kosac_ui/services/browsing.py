@@ -19,7 +19,7 @@ from kosac_core.tokens.display import written_forms
 
 from .curating import STOPPED, statuses
 from .evidence import describe_rows
-from .rankings import EVEN, RANKINGS, LabelEntries, listed_under
+from .rankings import EVEN, RANKINGS, LabelEntries, label_totals, listed_under
 from .words import COMMON_WORDS, dictionary_forms, search_entries
 
 NO_LABEL = ""
@@ -81,7 +81,7 @@ class Browser:
 
     def __init__(self, lexicon: Lexicon) -> None:
         self.lexicon = lexicon
-        self.statuses = statuses(lexicon.edits)
+        self.statuses = statuses(lexicon)
         self._lock = threading.Lock()
         self._searches: LRUCache[Any, Any] = LRUCache(8)
         self._selections: LRUCache[Any, Any] = LRUCache(4)
@@ -93,7 +93,7 @@ class Browser:
 
     @cached_property
     def totals(self) -> np.ndarray:
-        return np.array([column.sum() for column in self.lexicon.counts.T])
+        return label_totals(self.lexicon)
 
     def defaults(self, search: str, ranking: str | None = None) -> View:
         """The view before any filter is set. A search looks through the whole lexicon."""

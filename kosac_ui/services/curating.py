@@ -3,25 +3,43 @@
 from collections.abc import Collection, Sequence
 from dataclasses import replace
 
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
 from kosac_core.lexicon.base import Edit
 from kosac_core.lexicon.model import Lexicon
 from kosac_core.lexicon.phrases import entries_to_edit
 
+from .rankings import RANKINGS, label_totals, listed_under
+
 ACCEPTED, EDITED, STOPPED = "accepted", "edited", "stop list"
 
 
-def statuses(edits: Sequence[Edit]) -> dict[str, str]:
-    """The latest decision on each entry that is still in the lexicon. Accepting leaves an earlier decision in view."""
-    found: dict[str, str] = {}
-    for edit in edits:
+def statuses(lexicon: Lexicon) -> dict[str, str]:
+    """The latest decision on each entry. Accepting leaves an earlier relabelling in view."""
+    accepted: dict[str, str | None] = {}
+    changed: dict[str, str] = {}
+    for edit in lexicon.edits:
         for entry in edit.entries:
             if edit.action == "accept":
-                found.setdefault(entry, ACCEPTED)
+                accepted[entry] = edit.label
             elif edit.action == "remove":
-                found.pop(entry, None)
+                changed.pop(entry, None)
             elif edit.action != "word":
-                found[entry] = EDITED if edit.action == "set" else STOPPED
-    return found
+                changed[entry] = EDITED if edit.action == "set" else STOPPED
+    return dict.fromkeys(_still_accepted(lexicon, accepted), ACCEPTED) | changed
+
+
+def _still_accepted(lexicon: Lexicon, accepted: dict[str, str | None]) -> list[str]:
+    """A rebuild may turn an entry around. Then no ranking lists it under its accepted label, and it needs checking."""
+    if not accepted:
+        return []
+    rows = np.flatnonzero(pc.is_in(lexicon.entries, pa.array(list(accepted), pa.string())))
+    names, totals = np.array([*lexicon.labels, None]), label_totals(lexicon)
+    labels = [names[listed_under(lexicon, totals, rows, ranking)] for ranking in RANKINGS]
+    entries = lexicon.entries.take(rows).to_pylist()
+    return [entry for entry, *listed in zip(entries, *labels, strict=True) if accepted[entry] in listed]
 
 
 def stop_words_for(lexicon: Lexicon, typed: Sequence[str]) -> tuple[str, ...]:
