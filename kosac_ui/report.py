@@ -13,7 +13,16 @@ from .charts.tuning import threshold_chart
 from .documents import chart, document, table, tag
 from .language import translate
 from .palette import colour, marked, positive_first
-from .panels.figures import LABEL_COLUMNS, LABEL_MEANINGS, MEANINGS, baseline, figure_order, label_rows, percent
+from .panels.figures import (
+    LABEL_COLUMNS,
+    LABEL_MEANINGS,
+    MEANINGS,
+    baseline,
+    between,
+    figure_order,
+    label_rows,
+    percent,
+)
 from .panels.folds import FOLD_MEANINGS, fold_rows
 from .services.browsing import Browser
 from .services.mistakes import has_threshold, threshold_curve
@@ -37,7 +46,7 @@ def _figures(evaluation: Evaluation) -> Iterator[str]:
         yield tag("strong", Message("These are not held-out figures."))
     yield from (tag("p", note) for note in [baseline(evaluation), *evaluation.notes])
     rows = (
-        [Message(title), percent(getattr(evaluation, name)), " – ".join(map(percent, intervals[name])), Message(line)]
+        [Message(title), percent(getattr(evaluation, name)), between(*intervals[name]), Message(line)]
         for name, (title, line) in described.items()
     )
     yield table(["", "", Message("95% interval"), ""], rows)
@@ -157,4 +166,4 @@ def report_html(study: Study, *, with_files: bool) -> str:
         *_entries(study),
         *_reproduction(study, with_files or not study.has_plain_names),
     ]
-    return document(study.name, parts, "td { overflow-wrap: anywhere; }")
+    return document(study.name, parts)

@@ -31,6 +31,10 @@ def percent(share: float) -> str:
     return "—" if math.isnan(share) else f"{share:.1%}"
 
 
+def between(low: float, high: float) -> str:
+    return f"{100 * low:.1f}–{high:.1%}"
+
+
 def figure_order(main: str) -> list[str]:
     """The headline figures, with the one to judge by in front."""
     return list(dict.fromkeys([main, *MEANINGS]))

@@ -17,7 +17,7 @@ from ..frame import notes
 from ..language import _, plain, translate
 from ..parts import draw
 from .experiments import result_of
-from .figures import label_table, percent
+from .figures import between, label_table, percent
 
 FOLD_FIGURES = {name: FIGURE_NAMES[name] for name in ("accuracy", "balanced_accuracy")} | {"macro_f1": N_("Macro-F1")}
 FOLD_MEANINGS = N_(
@@ -39,7 +39,7 @@ def fold_rows(result: CrossValidation) -> list[list[str]]:
         [plain("Mean"), "", *map(percent, folds.mean())],
         [plain("Standard deviation"), "", *map(percent, folds.std())],
         [plain("All folds together"), f"{result.rows:,}", *(percent(getattr(result, name)) for name in FOLD_FIGURES)],
-        [plain("95% interval"), "", *("{:.1%} – {:.1%}".format(*intervals[name]) for name in FOLD_FIGURES)],
+        [plain("95% interval"), "", *(between(*intervals[name]) for name in FOLD_FIGURES)],
     ]
 
 

@@ -49,18 +49,6 @@ class Trial:
         )
 
 
-def _values_box(parameter: str, default: str, words: dict[str, Any]) -> str:
-    """A text box whose text is in the address. It carries that text itself, since it may be folded away unseen."""
-    text = address.get(parameter, default)
-    key = f"{parameter}-{text}"
-
-    def keep() -> None:
-        address.put(parameter, st.session_state[key])
-
-    st.text_input(words["label"], text, key=key, help=words["help"], on_change=keep)
-    return text
-
-
 def _typed_values(trial: Trial, names: list[str], key: str, *, with_default: bool = False) -> dict[str, str]:
     usual = tuning.usual_values(len(trial.corpus), trial.corpus.language)
     base = Settings(fit=trial.fit).resolved(len(trial.corpus), trial.corpus.language)
@@ -68,8 +56,8 @@ def _typed_values(trial: Trial, names: list[str], key: str, *, with_default: boo
     for name, place in zip(names, st.columns(len(names)), strict=True):
         offered = list(dict.fromkeys([*[getattr(base, name)] * with_default, *usual[name]]))
         default = " ".join(map(tuning.show_setting, sorted(offered, key=len if name == "pos_tag" else None)))
-        with place:
-            typed[name] = _values_box(f"{key}-{name}", default, described(name))
+        words = described(name)
+        typed[name] = place.text_input(words["label"], help=words["help"], **address.bound(f"{key}-{name}", default))
     return typed
 
 

@@ -7,6 +7,8 @@ from kosac_core.corpus import NEG, POS
 from kosac_core.lexicon.combining import union_entries
 from kosac_core.lexicon.model import Lexicon
 
+_FRAGMENT_SHARE = 0.1  # sinks entries whose weight only corrects their neighbours'
+
 
 def compare(first: Lexicon, second: Lexicon) -> pd.DataFrame:
     """Every entry of words in either, with its label, frequency and weight in each, the strongest in both first.
@@ -27,6 +29,7 @@ def compare(first: Lexicon, second: Lexicon) -> pd.DataFrame:
         # Fitted weights are far smaller than counted ones, so each is measured against its own lexicon's.
         backed = (np.abs(lexicon.weight) if lexicon.poles else spread) * np.log(lexicon.freq + 2)
         strength[number, rows] = backed / max(np.quantile(backed, 0.99) if len(backed) else 0, 1e-9)
+        strength[number, rows[~lexicon.is_informative]] *= _FRAGMENT_SHARE
     opposed = (POS, NEG) if first.poles and second.poles else set(first.labels) & set(second.labels)
     frame["flips"] = frame[["label_a", "label_b"]].isin(opposed).all(axis=1) & (frame["label_a"] != frame["label_b"])
     order = np.argsort(-strength.min(axis=0), kind="stable")
