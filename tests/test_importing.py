@@ -124,6 +124,7 @@ def test_other_analysers_words_match(word, text):
 
 def test_entries_that_can_never_match_are_named():
     assert unmatchable(imported("ngram,NEG,POS\n좋/VA,1,5\n좋/VXA 다/EF,1,5\n").lexicon) == ["좋/VXA 다/EF"]
+    assert len(unmatchable(imported("word,score\n좋다/adjektiv,1\n싫다,-1\n").lexicon)) == 1
     assert unmatchable(imported("ngram,NEG,POS\nit's fine,1,5\nwell-made,1,5\n").lexicon) == ["well-made"]
 
 

@@ -56,7 +56,9 @@ def test_unusable_and_ambiguous_files(user):
 
 def test_a_damaged_file_is_read_once_its_encoding_is_chosen(user):
     user.open("build")
-    user.upload("cut.csv", stars([1, 5] * 20).encode("cp949") + "배송이 빨라요".encode("cp949")[:-1] + b",5\n")
+    user.upload(
+        "cut.csv", stars([1, 5] * 20).encode("cp949", "ignore") + "배송이 빨라요".encode("cp949")[:-1] + b",5\n"
+    )
     user.see("cut in half")
     user.click("Reading options")
     user.choose("Encoding", "CP949")

@@ -136,6 +136,13 @@ def test_a_stray_quote_swallows_nothing(texts, label_first, separator):
     assert cells(table_of("\n".join(map(separator.join, rows)))) == rows[1:]
 
 
+def test_a_space_after_each_separator():
+    assert cells(table_of('label, text\n1, "good, very\nmuch"\n0, "bad"\n')) == [
+        ["1", "good, very\nmuch"],
+        ["0", "bad"],
+    ]
+
+
 def test_unquoted_commas_go_back_into_the_text():
     table = table_of("id,text,label\n1,좋고, 싸고, 빠르다,1\n2,느리고, 비싸다,0\n3,별로,0\n4,라벨 없음\n")
     assert table.frame["text"].tolist() == ["좋고, 싸고, 빠르다", "느리고, 비싸다", "별로", "라벨 없음"]
@@ -265,6 +272,9 @@ PRODUCTS = [{"name": "크림", "rating": 4.5, "reviews": REVIEWS}, {"name": "비
         json.dumps([{"category": "화장품", "items": PRODUCTS}]),
         json.dumps([{**product, "images": [{"url": "a.png"}] * 3} for product in PRODUCTS]),
         "\n".join(map(json.dumps, PRODUCTS)),
+        json.dumps(
+            [{"name": name, "content": f"{name}의 새 기준입니다.", "comments": REVIEWS} for name in ("크림", "비누")]
+        ),
     ],
 )
 def test_reviews_under_products_get_a_row_each(text):

@@ -1,6 +1,7 @@
 """From all the values of a label column to labels."""
 
 import re
+import unicodedata
 from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
@@ -33,6 +34,9 @@ _COMPLAINT = re.compile(
     "|악플|악성|혐오|욕설|불만|불편|불쾌|불친절|실망|스트레스|부정"
 )
 _PRAISE = re.compile("pos|긍|(?<!불)만족|(?<!dis)(?<!un)satisf")
+_LOW_IS_GOOD = re.compile(
+    r"낮을수록.{0,4}(좋|만족|긍정)|lowerisbetter|1점?(매우)?높[음다]|역코딩|역문항|reverse|(?<=[가-힣])1점?(매우)?(만족|좋)(?!도)"
+)
 _OPPOSITE: dict[str | None, str] = {POS: NEG, NEG: POS}
 
 
@@ -104,7 +108,7 @@ def _numbers(counts: Mapping[str, int]) -> dict[str, Number]:
 
 def _legend(text: str) -> dict[float, str]:
     """What numbers stand for, according to `만족도(1=매우만족 5=매우불만족)` or `bad: 0, good: 1`."""
-    parts = re.split(r"(\d+)\s*점?", text[:1000])
+    parts = re.split(r"(\d+)\s*점?", unicodedata.normalize("NFKC", text[:1000]))
     number_first = [re.split(r"[,/~;]", part.lstrip("=:)(.- "))[0].partition(")")[0] for part in parts[2::2]]
     word_first = [re.split(r"[,/~;(\[]", part.rstrip("=:( "))[-1] for part in parts[:-1:2]]
     for words in number_first, word_first:
@@ -112,15 +116,17 @@ def _legend(text: str) -> dict[float, str]:
         legend = {
             float(n): label for n, word in pairs if not is_flag(word) and (label := polarity_of(word, loose=True))
         }
-        if {POS, NEG} <= set(legend.values()) and not any(map(is_agreement, words)):
+        agrees_with_complaint = any(map(is_agreement, words)) and _COMPLAINT.search(parts[0].lower())
+        if {POS, NEG} <= set(legend.values()) and not agrees_with_complaint:
             return legend
     return {}
 
 
 def _is_complaint(column: str, counts: Mapping[str, int]) -> bool:
-    """Whether the column measures something bad, in values that say only how much of it there is."""
+    """Whether the column's name makes more of it worse, in values that say only how much."""
     name = name_key(column)
-    if not _COMPLAINT.search(name) or _PRAISE.search(name):
+    said_so = _LOW_IS_GOOD.search(name) and "0" not in counts
+    if not said_so and (not _COMPLAINT.search(name) or _PRAISE.search(name)):
         return False
     return not any(
         polarity_of(raw, loose=True) in _OPPOSITE and not (is_flag(raw) or is_agreement(raw)) for raw in counts

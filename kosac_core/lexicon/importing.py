@@ -38,7 +38,10 @@ _ENGLISH_TAG = r"(?i)(\w)(?:[/_|](?:jj[rs]?|nnp?s?|rb[rs]?|vb[a-z]?|adj|adv|noun
 
 @dataclass(frozen=True, eq=False)
 class Imported:
-    """`unused` lists the lines that gave no entry: `row`, `text` and `reason`. `choices` and `table` are the first file's."""
+    """`unused` lists the lines that gave no entry: `row`, `text` and `reason`.
+
+    `choices` and `table` are those of the first file.
+    """
 
     lexicon: Lexicon
     unused: pd.DataFrame = field(default_factory=lambda: pd.DataFrame(columns=["row", "text", "reason"]))
@@ -188,7 +191,8 @@ def unmatchable(lexicon: Lexicon) -> list[str]:
     entries = pd.Series(lexicon.entries, dtype="str")[~lexicon.keys.letters]
     if lexicon.language == "ko":
         tags = entries.str.replace(f"{_KIWI_TAG}( |$)", " ", regex=True)
-        return entries[tags.str.contains(f"{TAG}(?: |$)")].tolist()
+        unread_tag = entries.str.contains("[가-힣]/[A-Z]+ //SP [a-z]+/SL$") & lexicon.is_stated[entries.index]
+        return entries[tags.str.contains(f"{TAG}(?: |$)") | unread_tag].tolist()
     odd = entries[~entries.str.fullmatch("[a-z ]+")].tolist()
     tokens = lexicon.tokenizer.tokenize(odd)
     return [entry for row, entry in enumerate(odd) if " ".join(tokens.of(row)) != entry]

@@ -198,7 +198,8 @@ def _column_per_label(
     cells = pd.DataFrame({label: frame[columns[label]] for label in sorted(choices.chosen_categories)})
     values = cells.apply(lambda column: numbers.get(columns[column.name], _marks(column))).mask(cells == "", 0)
     if values.max(axis=None) > 1 and (values.fillna(0) % 1 == 0).all(axis=None):
-        return replace(_counted(frame[words], cells, values), choices=choices)
+        found = _counted(frame[words], cells, values)
+        return replace(found, reasons=np.where(values.any(axis=1), found.reasons, NO_LABEL), choices=choices)
     reasons = np.select([values.isna().any(axis=1), ~values.any(axis=1)], [NOT_A_SCORE, NO_LABEL], "")
     return WordList(frame[words], LABEL_WEIGHT * values.abs(), reasons, choices=choices)
 

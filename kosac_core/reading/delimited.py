@@ -31,39 +31,49 @@ csv.field_size_limit(max(csv.field_size_limit(), 20 * limits.TEXT_CHARS))
 
 @dataclass
 class _Dialect:
-    """`width` is 0 while unknown. `tests` tell whether a line is a row in its own right."""
+    """`width` is 0 while unknown. `tests` tell whether a line is a row in its own right.
+
+    `spaced` says that a space follows each separator.
+    """
 
     separator: str
     width: int = 0
     tests: dict[int, Test] = field(default_factory=dict)
     quoted: bool = True
+    spaced: bool = False
     tally: Counter[str] = field(default_factory=Counter)
 
     def rows(self, source: Iterable[str]) -> Iterator[Row]:
         """Each row's cells. A quotation mark that never closes, or would swallow other rows, is taken as text."""
-        lines, record, retry = iter(source), list[str](), list[str]()
+        lines = rest = iter(source)
+        record: list[str] = []
         quote, spaced_quote = '"' if self.quoted else None, self.separator + ' "'
 
-        def remembered() -> Iterator[str]:
-            while line := retry.pop() if retry else next(lines, ""):
+        def remembered(lines: Iterable[str]) -> Iterator[str]:
+            for line in lines:
                 record.append(line)
                 yield line
 
         while True:
+            reader = csv.reader(
+                remembered(rest), delimiter=self.separator, quotechar=quote, skipinitialspace=self.spaced, strict=True
+            )
             try:
-                for row in csv.reader(remembered(), delimiter=self.separator, quotechar=quote, strict=True):
-                    if len(record) > 1:
-                        if self._swallows(record):
-                            break
+                for row in reader:
+                    if len(record) == 1:
+                        yield self._split(record[0]) if spaced_quote in record[0] else row
+                    elif self._swallows(record):
+                        break
+                    else:
                         self.tally["joined"] += 1
-                    yield self._split(record[0]) if len(record) == 1 and spaced_quote in record[0] else row
+                        yield row
                     record.clear()
             except csv.Error:
                 pass
             if not record:
                 return
             self.tally["stray"] += len(record) > 1 or record[0].count('"') % 2 and self.quoted
-            retry += [record.pop()] if len(record) > 1 else []
+            rest = chain([record.pop()], lines) if len(record) > 1 else lines  # the last line may open a sound cell
             yield from map(self._split, record)
             record.clear()
 
@@ -165,7 +175,11 @@ def _guess_dialect(lines: list[str], name: str, separators: str, quoted_lines: b
     if all(re.match(r"__label__[^\s,;|]+ ", line) for line in filled(lines)):
         return _Dialect(" ", 2, quoted=False)
     score, dialect = max((_rate_separator(each, lines, name) for each in separators), key=lambda rated: rated[0])
-    return dialect if score else _Dialect(NO_SEPARATOR, 1, quoted=quoted_lines)
+    if not score:
+        return _Dialect(NO_SEPARATOR, 1, quoted=quoted_lines)
+    spaced = dialect.separator + " "
+    all_spaced = 0 < lines[0].count(spaced) == lines[0].count(dialect.separator)
+    return replace(dialect, spaced=all_spaced and any(spaced + '"' in line for line in lines))
 
 
 def _preamble(lines: list[str]) -> list[str]:
@@ -206,23 +220,25 @@ def read_delimited(
     lengths = [sum(len(row[column]) for row in body if len(row) == width) for column in range(width)]
     text_columns = [1] if fasttext else sorted(range(width), key=lambda at: (at in dialect.tests, -lengths[at]))[:3]
 
-    def piece(rows: list[Row]) -> Table:
-        cells = pa.array(rows, pa.list_(pa.large_string(), width)).flatten()
+    def piece(flat: list[str]) -> Table:
+        cells = pa.array(flat, pa.large_string())
         frame = pa.table([cells.take(np.arange(at, len(cells), width)) for at in range(width)], names).to_pandas()
         notes = skipped_notes(titles + len(filled(preamble)), dialect.tally["blank"]) + dialect.notes()
         return Table(frame, has_header=has_header, notes=notes, headings=headings)
 
     records = dialect.rows(chain(first, lines))
     list(islice(filter(filled, records), titles + has_header))
-    rows: list[Row] = []
-    room = PIECE_CHARS
+    flat: list[str] = []
+    room, longest = PIECE_CHARS, text_columns[0]
     for row in records:
-        if not (row and row[0].strip() or filled(row)):
-            dialect.tally["blank"] += 1
-            continue
-        rows.append(row if len(row) == width else dialect.repair(row, text_columns))
-        room -= len(rows[-1][text_columns[0]]) + 10 * width
-        if len(rows) >= PIECE_ROWS or room < 0:
-            yield piece(rows)
-            rows, room = [], PIECE_CHARS
-    yield piece(rows)
+        if len(row) != width or not row[0].strip():
+            if not filled(row):
+                dialect.tally["blank"] += 1
+                continue
+            row = dialect.repair(row, text_columns)
+        flat += row
+        room -= len(row[longest]) + 10 * width
+        if room < 0 or len(flat) >= PIECE_ROWS * width:
+            yield piece(flat)
+            flat, room = [], PIECE_CHARS
+    yield piece(flat)

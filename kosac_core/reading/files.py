@@ -9,6 +9,8 @@ import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
+from functools import partial
+from itertools import chain, islice
 from pathlib import Path, PurePath
 from typing import Any
 
@@ -127,12 +129,13 @@ def _not_a_table(name: str) -> KosacError:
     )
 
 
-def _lines(text: io.TextIOWrapper, name: str) -> Iterator[str]:
+def _line_batches(text: io.TextIOWrapper, name: str) -> Iterator[list[str]]:
     longest = 200 * limits.TEXT_CHARS
-    while line := text.readline(longest):
-        if len(line) == longest:
+    lines = iter(partial(text.readline, longest), "")
+    while batch := list(islice(lines, 100)):
+        if max(map(len, batch)) == longest:
             raise KosacError("{name} has a line that is far too long. Put one text on each line.", name=name)
-        yield line
+        yield batch
 
 
 def _read_text(
@@ -160,7 +163,8 @@ def _read_text(
     if is_json(start, name):
         pieces = read_json(text, start, name, header)
     else:
-        pieces = read_delimited(_lines(text, name), name, header, quoted_lines=quoted_lines, comments=comments)
+        lines = chain.from_iterable(_line_batches(text, name))
+        pieces = read_delimited(lines, name, header, quoted_lines=quoted_lines, comments=comments)
     damaged = 0
     try:
         for table in pieces:

@@ -13,6 +13,7 @@ from ..labels.values import polarity_of
 from ..messages import KosacError
 from .columns import PROSE, text_score
 from .headers import grid_table, is_named
+from .names import role_of
 from .table import PIECE_ROWS, Table, typed_table, value_text
 
 _DOCUMENT = re.compile(r'\s*(\[\s*)?\{\s*"[^"\n]*"\s*:|\s*\[\s*(\[\s*)?"[^"\n]*"\s*,')
@@ -55,9 +56,12 @@ def unnest(frame: pd.DataFrame, name: str) -> pd.DataFrame:
         plain = {str(column): cells for column, cells in part.items() if list not in map(type, cells)}
         return max((text_score(column, [*map(value_text, cells[:100])]) for column, cells in plain.items()), default=-9)
 
-    inner = {column: best_text(unnest(_explode(head[[column]], column, name), name)) for column in lists}
-    column = max(inner, key=inner.__getitem__)
-    if inner[column] > (PROSE if _REVIEWS.search(column) else max(PROSE, best_text(head) + 1)):
+    items = {column: unnest(_explode(head[[column]], column, name), name) for column in lists}
+    column = max(items, key=lambda column: best_text(items[column]))
+    are_reviews = (
+        _REVIEWS.search(column) or "rating" in map(role_of, items[column]) and "rating" not in map(role_of, head)
+    )
+    if best_text(items[column]) > (PROSE if are_reviews else max(PROSE, best_text(head) + 1)):
         return unnest(_explode(frame, column, name), name)
     return frame
 
@@ -78,7 +82,8 @@ def _records(data: Any) -> list[Any]:
     if all(isinstance(value, list) for value in values):
         if all(map(polarity_of, data)):
             return [{"label": label, **_flatten(item)} for label, items in data.items() for item in items]
-        if not _holds_records(data) and len(set(map(len, values))) == 1 and is_named(list(data)):
+        are_columns = is_named(list(data)) or not all(isinstance(item, str) for items in values for item in items[:1])
+        if are_columns and not _holds_records(data) and len(set(map(len, values))) == 1:
             return [dict(zip(data, row, strict=True)) for row in zip(*values, strict=True)]
         fields = [set(_flatten(items[0])) for items in values if items]
         if len(fields) > 1 and len(set.intersection(*fields)) > len(fields[0]) / 2:

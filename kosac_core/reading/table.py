@@ -62,7 +62,8 @@ def value_text(value: Any) -> str:
 
 
 def _as_texts(cells: pd.Series) -> pd.Series:
-    if isinstance(cells.dtype, pd.ArrowDtype) and (cells.dtype.kind in "iuU"):  # far quicker than pandas' own way
+    arrow = getattr(cells.dtype, "pyarrow_dtype", None)
+    if arrow is not None and cells.dtype.kind in "iuUM" and not getattr(arrow, "tz", None):  # far quicker than pandas
         return pd.Series(pa.array(cells).cast(pa.large_string()).fill_null(""), dtype="str")
     return (cells.map(value_text) if cells.dtype == object else cells).astype("str").fillna("")
 

@@ -3,7 +3,6 @@
 import streamlit as st
 
 from kosac_core.lexicon.exporting import SUFFIXES, export_bytes, losses
-from kosac_core.lexicon.model import Lexicon
 from kosac_core.messages import N_, KosacError
 
 from .. import state
@@ -49,7 +48,3 @@ def download_lexicon(name: str, key: str) -> None:
         st.warning(say(changes[0]), icon=":material/warning:")
         changes = changes[1:]
     notes(changes)
-
-
-def lexicon_download(lexicon: Lexicon, name: str, key: str) -> None:
-    download_lexicon(name, key)

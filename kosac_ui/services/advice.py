@@ -19,10 +19,10 @@ def advice(corpus: Corpus) -> list[Message]:
             label=largest,
         ): len(counts) == 1,
         Plural(
-            "With only {count:,} text, the lexicon will be small and its accuracy uncertain. "
-            "A few thousand texts work much better.",
-            "With only {count:,} texts, the lexicon will be small and its accuracy uncertain. "
-            "A few thousand texts work much better.",
+            "With only {count:,} text, accuracy figures are uncertain. "
+            "At this size, starting from a lexicon works much better than counting.",
+            "With only {count:,} texts, accuracy figures are uncertain. "
+            "At this size, starting from a lexicon works much better than counting.",
             count=len(corpus),
         ): len(corpus) < FEW_TEXTS,
         Plural(
