@@ -1,14 +1,10 @@
 """What the core has to say to people, kept as templates so that an interface can translate and escape it."""
 
-import re
 from collections.abc import Callable
 from gettext import NullTranslations
 from typing import Any
 
 _ENGLISH = NullTranslations()
-_COUNTED = re.compile(
-    r"\{(\w+)(?::,)?\} (?:other |smaller )?(?:entries|matches|(?:text|row|line|edit|word|time|group)s)\b"
-)
 
 
 def N_(template: str) -> str:  # noqa: N802
@@ -32,13 +28,7 @@ class Message:
                 return value.render(translations, escape)
             return escape(value) if isinstance(value, str) else value
 
-        def agreed(found: re.Match[str]) -> str:
-            """A count of one takes the singular."""
-            if self.values[found[1]] != 1:
-                return found[0]
-            return found[0].replace("entries", "entry").replace("matches", "match").removesuffix("s")
-
-        template = _COUNTED.sub(agreed, self._translated(translations))
+        template = self._translated(translations)
         return template.format(**{name: show(value) for name, value in self.values.items()})
 
     def __str__(self) -> str:

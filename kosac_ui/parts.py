@@ -112,7 +112,7 @@ def count_columns(labels: Sequence[str]) -> list[Column]:
     """How often an entry was seen and which way it leans."""
     return [
         (plain("Seen"), lambda row: f"{row['freq']:,}"),
-        ("max.prop", lambda row: f"{marked(row['max.value'], labels)} {row['max.prop']:.0%}"),
+        (plain("Mostly in"), lambda row: f"{marked(row['max.value'], labels)} {row['max.prop']:.0%}"),
     ]
 
 

@@ -40,7 +40,7 @@ def test_from_a_mistake_to_an_edit_and_back(user):
     edited.click()
     user.see("Edited: you set this to NEG")
     user.section("Edit")
-    user.click("Remove entry")
+    user.double_click("Remove entry")
     user.see("Removed 맛있다", "This is not an entry of mine")
     user.click("Undo")
     user.see("Edited: you set this to NEG")
@@ -71,11 +71,11 @@ def test_choices_outlast_a_change_of_language(user):
 
     user.open()
     editor(user).fill("배송이 너무 느려요")
-    expect(lit(user)).to_have_text("배송이 너무 느려요")
+    expect(lit(user)).to_have_text(["배송이 너무 느려요"])
     there_and_back()
     expect(editor(user)).to_have_value("배송이 너무 느려요")
 
-    user.go("Build")
+    user.open("build?learn=counts")
     user.upload("sample.csv", SAMPLE.to_csv(index=False))
     user.choose("Label column", "topic")
     user.choose("Parts of speech (pos_tag)", "All")
@@ -110,6 +110,11 @@ def test_undo_takes_back_one_edit_and_never_another_tabs(user):
     for word in ("친절하다", "맛있다", "빠르다"):
         edit(user, word)
     user.double_click("Undo")
+    user.see("Undone: Set 빠르다", "2 edits to reviews (edited)")
+    user.button("Undo").hover()
+    user.page.mouse.down(click_count=2)  # a second click that comes after the page has been drawn again
+    user.page.mouse.up(click_count=2)
+    user.wait_until_idle()
     user.see("2 edits to reviews (edited)")
 
     other = user.second_tab()

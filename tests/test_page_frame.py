@@ -66,3 +66,16 @@ def test_a_download_that_fails_names_its_cause(user):
     user.button("Download lexicon").click()
     user.see("The download failed. Nothing is saved under the name reviews (edited)")
     assert "KosacError" in user.server.news()  # Streamlit logs it too
+
+
+def test_back_returns_to_the_place_on_the_page(user):
+    user.page.set_viewport_size({"width": 1366, "height": 500})
+    user.open("evaluate?cell=POS~POS")
+    main, link = user.page.get_by_test_id("stMain"), user.button("Open in Analyze")
+    link.scroll_into_view_if_needed()
+    place = main.evaluate("node => node.scrollTop")
+    assert place > 200
+    link.click()
+    user.at("Analyze")
+    user.back()
+    expect(link).to_be_in_viewport()
