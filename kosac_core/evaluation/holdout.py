@@ -43,7 +43,7 @@ class Recipe:
     def digest(self, examples: Examples, seed: int) -> str:
         """Stands for all that a held-out lexicon depends on, the order of the texts included."""
         digest = hashlib.sha256(repr((self.settings, examples.tokenizer.signature, examples.labels, seed)).encode())
-        arrays = [examples.hashes, examples.y]
+        arrays: list[np.ndarray | None] = [examples.hashes, examples.y]
         if self.start is not None:
             arrays += [self.start.keys.keys, self.start.evidence, self.start.bias, self.start.seen]
         for array in arrays:
@@ -142,7 +142,7 @@ def held_out_evaluation(
     examples = examples_for(scorer.lexicon, corpus, progress)
     progress(N_("Testing on held-out texts"), 0, 1)
     recipe = own_recipe(scorer.lexicon, examples)
-    tested = recipe and _test_on_fifth(recipe, examples, check_seed(seed), corpus, progress)
+    tested = _test_on_fifth(recipe, examples, check_seed(seed), corpus, progress) if recipe else None
     if tested is None:
         return of_corpus(evaluate_examples(scorer, examples), corpus, examples)
     rebuilt = rebuilt_scorer(scorer, tested.scorer.lexicon)
