@@ -47,3 +47,13 @@ def check_size(name: str, rows: int, columns: int, cells: int = MAX_CELLS) -> No
         raise KosacError(
             "{name} spans more than {limit:,} cells. Copy the texts and labels to a new file.", name=name, limit=cells
         )
+
+
+def check_version(name: str, found: int, known: int) -> None:
+    if found > known:
+        raise KosacError(
+            "{name} has format version {found}, and this release reads up to {known}. Update KOSAC Explorer.",
+            name=name,
+            found=found,
+            known=known,
+        )

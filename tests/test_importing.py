@@ -319,17 +319,19 @@ CELLS += [
 tables = st.integers(1, 4).flatmap(
     lambda width: st.lists(st.lists(st.sampled_from(CELLS), min_size=width, max_size=width), min_size=1, max_size=5)
 )
+SOUND_ROWS = [["good", "1"], ["bad", "-1"]]
 HEADS = ["", "ngram,NEG,POS\n", "word,score\nbad,-1\n", "ngram,freq,NEG,POS,max.prop\n", "word,label\n좋다,POS\n"]
 
 
 @settings(max_examples=200)
 @given(st.sampled_from(HEADS), tables)
+@example("", SOUND_ROWS)
 @example("ngram,NEG,POS\n", [["# Credit: x", "0", "0"]])
 def test_any_table_gives_a_working_lexicon_or_a_message(head, rows):
     try:
         lexicon = imported(head + "\n".join(map(",".join, rows))).lexicon
     except KosacError as error:
-        assert str(error).endswith(".")
+        assert str(error).endswith(".") and rows != SOUND_ROWS
     else:
         assert len(lexicon) and lexicon.to_frame()["max.prop"].between(0, 1).all()
         assert -1 <= SentimentAnalyzer(lexicon).analyze("good 좋다 a :)").score <= 1

@@ -280,7 +280,7 @@ PRODUCTS = [{"name": "크림", "rating": 4.5, "reviews": REVIEWS}, {"name": "비
 def test_reviews_under_products_get_a_row_each(text):
     frame = table_of(text, "shop.json").frame
     assert frame["name"].tolist() == ["크림", "크림", "비누", "비누"]
-    assert read_corpus(Upload("shop.json", text.encode())).labels.tolist() == ["POS", "NEG"] * 2
+    assert read_corpus(Upload("shop.json", text.encode()), text_column="text").labels.tolist() == ["POS", "NEG"] * 2
 
 
 def test_a_reviews_own_lists_stay_in_its_row():

@@ -21,11 +21,12 @@ from ..text import guess_language, normalise
 from ..tokens.spelling import CHAR_TAG, TAG, fold, has_split_prefixes, split_entries
 from ..tokens.tokenizer import Tokenizer
 from .exporting import CREDIT_MARK
+from .list_layouts import read_word_list
 from .loading import read_lexicon
 from .model import Lexicon
 from .phrases import phrase_tokens
 from .settings import TAG_NAMES
-from .word_lists import Choices, WordList, clean_cells, read_word_list
+from .word_lists import Choices, WordList, clean_cells
 from .workbook import is_own_export, restore
 
 TOO_LONG = N_("it is longer than five morphemes or words")

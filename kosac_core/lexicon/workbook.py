@@ -2,12 +2,14 @@
 
 import json
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from ..formats.parquet import reporting_damage
 from ..labels import NEG, NEU, POS, typed_label
+from ..limits import check_version
 from ..messages import KosacError
 from ..tokens.tokenizer import Tokenizer
 from .base import Edit
@@ -51,14 +53,8 @@ def restore(lexicon: Lexicon, rows: pd.DataFrame, settings: str | None, name: st
     return edited if len(edits) <= _LISTED_EDITS else edited.take(np.arange(len(edited)))
 
 
-def _with_settings(lexicon: Lexicon, settings: dict, name: str) -> Lexicon:
-    if settings["format_version"] > WORKBOOK_VERSION:
-        raise KosacError(
-            "{name} has format version {found}, and this release reads up to {known}. Update KOSAC Explorer.",
-            name=name,
-            found=settings["format_version"],
-            known=WORKBOOK_VERSION,
-        )
+def _with_settings(lexicon: Lexicon, settings: dict[str, Any], name: str) -> Lexicon:
+    check_version(name, settings["format_version"], WORKBOOK_VERSION)
     width = len(lexicon.labels)
     return replace(
         lexicon,
