@@ -54,7 +54,7 @@ def complaint_share(row: Mapping[str, Any]) -> tuple[str, str]:
 
 
 def star_cost(costs: pd.DataFrame, topic: str) -> tuple[str, str]:
-    return (f"{costs['cost'][topic]:.1f}", f"±{costs['error'][topic]:.1f}") if topic in costs.index else ("", "")
+    return (f"{costs['cost'][topic]:z.1f}", f"±{costs['error'][topic]:.1f}") if topic in costs.index else ("", "")
 
 
 def explanations(*, with_costs: bool) -> list[str]:

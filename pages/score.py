@@ -9,7 +9,7 @@ from kosac_ui.panels.scored import files, screen
 
 with heading(_("Score a file"), _("What your reviews praise and complain about, and what has changed.")):
     file_picker = st.container(width="content")
-    name = pickers.pick("lexicons", _("Lexicon"), width=240)
+    name = pickers.pick("lexicons", _("Lexicon"))
     with st.popover(_("Scoring"), icon=":material/settings:"):
         scoring = pickers.scoring()
         pickers.threshold_slider()

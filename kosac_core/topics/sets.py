@@ -1,5 +1,6 @@
 """A set of topics: names and their words, as typed or as a plain table."""
 
+import csv
 import re
 from collections.abc import Iterable, Mapping
 
@@ -7,12 +8,14 @@ import pandas as pd
 
 from ..formats.sheets import unguard
 from ..messages import KosacError
-from ..reading import Source, read_table
+from ..reading import Source, read_bytes, read_table
+from ..reading.files import guess_encoding
 from ..text import normalise
 from .words import spelling
 
 TopicSet = dict[str, list[str]]
 MOST_TOPICS, MOST_WORDS, MOST_CHARS = 200, 200, 100
+_TYPED_HEADER = re.compile(rb"(?i)(?:\xef\xbb\xbf)?topic, ?words\r?\n(?=[\s\S]{0,100000}\Z)")
 
 
 def _tidy(text: str) -> str:
@@ -42,16 +45,22 @@ def topics_table(topics: TopicSet) -> pd.DataFrame:
     return pd.DataFrame({"topic": list(topics), "words": [", ".join(words) for words in topics.values()]}, dtype="str")
 
 
+def _cells(source: Source) -> tuple[str, pd.DataFrame]:
+    """Typed in a text editor, the words have commas but no quotes. Then all after the first comma is words."""
+    upload = read_bytes(source)
+    if _TYPED_HEADER.match(upload.data) and (encoding := guess_encoding(upload.data)):
+        rows = list(csv.reader(upload.data.decode(encoding).splitlines(keepends=True), skipinitialspace=True))[1:]
+        pairs = [(row[0], ",".join(row[1:])) for row in rows if row]
+        return upload.name, pd.DataFrame(pairs, columns=["topic", "words"], dtype="str")
+    return upload.name, read_table(upload, header=True).frame
+
+
 def read_topics(source: Source) -> TopicSet:
     """A table with the columns `topic` and `words`. Rows with the same topic are joined."""
-    table = read_table(source, header=True)
-    frame = table.frame.rename(columns=lambda name: name.strip().lower())
-    frame = frame.rename(columns={"주제": "topic", "단어": "words"})
+    name, frame = _cells(source)
+    frame = frame.rename(columns=lambda name: name.strip().lower()).rename(columns={"주제": "topic", "단어": "words"})
     if list(frame).count("topic") != 1 or list(frame).count("words") != 1:
-        raise KosacError("{name} needs the columns topic and words, with commas between words.", name=table.name)
-    # Commas typed without quotes in a text editor put the words in further columns, which have no name.
-    unnamed = [name for name in frame if name.isdigit()]
-    words = frame[["words", *unnamed]].apply(unguard).agg(",".join, axis=1)
-    names = unguard(frame["topic"]).str.strip()
+        raise KosacError("{name} needs the columns topic and words, with commas between words.", name=name)
+    names, words = unguard(frame["topic"]).str.strip(), unguard(frame["words"])
     filled = (names != "") | (words.str.strip(", ") != "")
     return clean_topics(words[filled].groupby(names[filled], sort=False).agg(",".join).to_dict())

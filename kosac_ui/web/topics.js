@@ -1,21 +1,24 @@
 // Figures that open their quotes. A cell with a `pick` is a button, which reports that pick.
 function pickButton(cell, setTriggerValue, attributes, ...children) {
-  const click = () => {
+  const click = event => {
     setTriggerValue("picked", { pick: cell.pick })
-    showQuotesWhenDrawn()
+    showQuotesWhenDrawn(event.currentTarget.getRootNode().host)
   }
   const options = { ...attributes, "aria-label": cell.name, title: cell.name, on: { click } }
   return el("button", { ...options, "aria-pressed": cell.chosen ? "true" : null }, ...children)
 }
 
 // On a phone, and under a wide table, the quotes are below the fold.
-function showQuotesWhenDrawn() {
+function showQuotesWhenDrawn(clicked) {
   const panel = () => document.querySelector(".st-key-quotes")
-  const before = panel()?.textContent
+  const title = () => panel()?.querySelector("strong")?.textContent
+  const before = title()
   const look = tries => {
-    if (panel()?.textContent === before && tries) return setTimeout(look, 100, tries - 1)
-    const top = panel()?.getBoundingClientRect().top
-    if (top < 0 || top > innerHeight - 220) panel().scrollIntoView({ block: "start", behavior: "smooth" })
+    if (title() === before && tries) return setTimeout(look, 100, tries - 1)
+    if (!panel() || panel().contains(clicked)) return
+    const { top, left } = panel().getBoundingClientRect()
+    const beside = left > clicked.getBoundingClientRect().left + 100
+    if (top < 0 || top > innerHeight - (beside ? 150 : 420)) panel().scrollIntoView({ block: "start", behavior: "smooth" })
   }
   look(15)
 }

@@ -154,9 +154,14 @@ def column_choices(file: OpenFile, study: Study) -> None:
             if study.date_order and len(sheet.date_columns[study.columns.date or ""]) > 1:
                 _column_box(_("The dates read as"), file, study, "date_order", _date_orders(study))
             _column_box(_("Rating column"), file, study, "rating", {name: name for name in sheet.others})
-        if file.item and not uploading.is_held("score"):
+        if file.item:
             st.button(
-                _("Use another file"), type="tertiary", icon=":material/upload:", on_click=show_file, args=(SAMPLE,)
+                _("Use another file"),
+                type="tertiary",
+                icon=":material/upload:",
+                key="another",
+                on_click=show_file,
+                args=(SAMPLE,),
             )
     if study.columns.date and not study.date_order:
         with st.container(border=True, width=520):

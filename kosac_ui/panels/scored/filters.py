@@ -87,7 +87,7 @@ def _more_filters(study: Study) -> dict[str, Any]:
 
 
 def filter_bar(study: Study) -> Filters:
-    hidden: dict[str, Any] = {"label_visibility": "collapsed", "width": 190}
+    hidden: dict[str, Any] = {"label_visibility": "collapsed", "width": 170}
     with st.container(horizontal=True, vertical_alignment="center"):
         bound = address.bound("find", "")
         words = st.text_input(
