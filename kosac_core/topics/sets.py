@@ -2,6 +2,7 @@
 
 import csv
 import re
+import unicodedata
 from collections.abc import Iterable, Mapping
 
 import pandas as pd
@@ -10,7 +11,7 @@ from ..formats.sheets import unguard
 from ..messages import KosacError
 from ..reading import Source, read_bytes, read_table
 from ..reading.files import guess_encoding
-from ..text import normalise
+from ..text import printable
 from .words import spelling
 
 TopicSet = dict[str, list[str]]
@@ -19,7 +20,7 @@ _TYPED_HEADER = re.compile(rb"(?i)(?:\xef\xbb\xbf)?topic, ?words\r?\n(?=[\s\S]{0
 
 
 def _tidy(text: str) -> str:
-    text = " ".join(normalise(str(text)).split())
+    text = " ".join(unicodedata.normalize("NFC", printable(str(text))).split())
     if len(text) > MOST_CHARS:
         raise KosacError("A topic's name or word may have up to {limit} characters.", limit=MOST_CHARS)
     return text
