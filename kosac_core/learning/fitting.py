@@ -17,6 +17,7 @@ from ..lexicon.model import Lexicon
 from ..messages import N_
 from ..progress import Progress, quiet
 from ..scoring.scorer import Scorer, in_pieces
+from ..stats import correct_skew
 from ..tokens.arrays import Tokens
 from ..tokens.cache import Examples
 
@@ -25,10 +26,10 @@ LEARNING_RATES = (0.03, 0.1)
 NAIVE_BAYES_SHARE = 0.02  # of each entry's log-ratio, added to its fitted weight
 
 
-def _freedom(lexicon: Lexicon) -> np.ndarray:
+def feature_scales(lexicon: Lexicon) -> np.ndarray:
     """How readily each entry takes on weight. Single content words carry over best to new texts, and read best.
 
-    A word brings many runs of letters and endings with it, so each of those is held back.
+    A word brings many character n-grams and endings with it, so each of those is held back.
     """
     return np.where(lexicon.has_content, np.where(lexicon.keys.sizes == 1, 1.3, 1.0), 0.6)
 
@@ -60,15 +61,17 @@ def _column_view(lexicon: Lexicon, design: sparse.csr_array, column: int) -> spa
 
 @dataclass(frozen=True)
 class _Block:
-    """Texts to learn from. `everything` is the number of texts in this block and the others."""
+    """Texts to learn from. `corpus_size` is the number of texts in this block and the others."""
 
     design: sparse.csr_array
     y: np.ndarray
     importance: np.ndarray
-    everything: int
+    corpus_size: int
 
     def take(self, rows: np.ndarray) -> "_Block":
-        return _Block(self.design[rows], self.y[rows], self.importance[rows], self.everything - len(self.y) + len(rows))
+        return _Block(
+            self.design[rows], self.y[rows], self.importance[rows], self.corpus_size - len(self.y) + len(rows)
+        )
 
 
 @dataclass(frozen=True)
@@ -81,7 +84,7 @@ class _Model:
     weights: Any = 0
 
 
-def _uses(features: sparse.csr_array, target: np.ndarray) -> np.ndarray:
+def count_uses(features: sparse.csr_array, target: np.ndarray) -> np.ndarray:
     sides, signs = np.column_stack([~target, target]).astype(np.float32), _with_data(features, np.sign(features.data))
     net = signs.T @ sides
     np.abs(signs.data, out=signs.data)
@@ -89,31 +92,35 @@ def _uses(features: sparse.csr_array, target: np.ndarray) -> np.ndarray:
     return (seen + net) / 2 + (seen - net)[:, ::-1] / 2  # a negated match speaks for the other side
 
 
+def log_ratios(uses: np.ndarray) -> np.ndarray:
+    """Naive Bayes's weight for each entry, from its uses against and for a label."""
+    against, in_favour = correct_skew(uses, uses.sum(axis=0)).T
+    return np.log(in_favour / against)
+
+
 def _train(
     lexicon: Lexicon, block: _Block, rates: Sequence[float], earlier: Sequence[_Model] = ()
 ) -> list[list[_Model]]:
     """For each learning rate, a model per label that goes on from the `earlier` one. Of two labels, one is enough."""
-    width, freedom = len(lexicon.labels), _freedom(lexicon)
+    width, scales = len(lexicon.labels), feature_scales(lexicon)
     results = [[_Model()] * width for _ in rates]
     options = {"loss": "log_loss", "learning_rate": "constant", "average": True, "tol": None, "random_state": 0}
-    options |= {"alpha": 1 / max(block.everything, 2000), "max_iter": int(np.clip(400_000 // len(block.y), 5, 30))}
+    options |= {"alpha": 1 / max(block.corpus_size, 2000), "max_iter": int(np.clip(400_000 // len(block.y), 5, 30))}
     for column in range(1 if width == 2 else 0, width):
         start = earlier[column] if earlier else _Model()
         features, target = _column_view(lexicon, block.design, column), block.y == column
-        uses = start.uses + _uses(features, target)
-        totals = np.maximum(uses.sum(axis=0), 1)
-        smoothed = uses * (totals.mean() / totals) + 1
-        ratio = np.log(smoothed[:, 1] / smoothed[:, 0])
-        scale = np.sqrt(np.abs(ratio)) * freedom
+        uses = start.uses + count_uses(features, target)
+        ratio = log_ratios(uses)
+        scale = np.sqrt(np.abs(ratio)) * scales
         scaled = _with_data(features, scale.astype(np.float32)[features.indices])
         scaled.data *= features.data
-        balanced = _balanced(target.astype(int), block.importance)
+        balanced = _balanced_weights(target.astype(int), block.importance)
         with ThreadPoolExecutor(2) as pool:
             fits = [SGDClassifier(**options, eta0=rate).fit for rate in rates]
             jobs = [pool.submit(f, scaled, target, copy(start.slopes), copy(start.intercept), balanced) for f in fits]
         for result, job in zip(results, jobs, strict=True):
             slopes, intercept = job.result().coef_[0], job.result().intercept_
-            weights = np.append(slopes * scale + NAIVE_BAYES_SHARE * ratio * freedom, intercept)
+            weights = np.append(slopes * scale + NAIVE_BAYES_SHARE * ratio * scales, intercept)
             result[column] = _Model(uses, slopes, intercept, weights)
     return results
 
@@ -123,7 +130,7 @@ def _weights(models: Sequence[_Model]) -> np.ndarray:
     return np.column_stack(np.broadcast_arrays(*(model.weights for model in models)))
 
 
-def _balanced(y: np.ndarray, importance: np.ndarray) -> np.ndarray:
+def _balanced_weights(y: np.ndarray, importance: np.ndarray) -> np.ndarray:
     """Weights that give every label the same total, so that a skewed corpus does not tilt the verdicts."""
     totals = np.bincount(y, importance)
     return importance * importance.sum() / (np.count_nonzero(totals) * totals[y])
@@ -133,7 +140,7 @@ def _calibrate(lexicon: Lexicon, held: _Block, weights: np.ndarray) -> tuple[flo
     """The validation loss, and the scale and shifts that minimise it, held near 1 and 0 when there is little data."""
     columns = [_column_view(lexicon, held.design, n) @ weights[:-1, n] for n in range(len(lexicon.labels))]
     logits, y = np.column_stack(columns) + weights[-1], held.y
-    weight = _balanced(y, held.importance) / held.importance.mean()
+    weight = _balanced_weights(y, held.importance) / held.importance.mean()
 
     def loss(change: np.ndarray) -> float:
         right = softmax(logits * np.exp(change[0]) + change[1:])[np.arange(len(y)), y]
@@ -143,7 +150,7 @@ def _calibrate(lexicon: Lexicon, held: _Block, weights: np.ndarray) -> tuple[flo
     return best.fun, best.x
 
 
-def _deal(examples: Examples, blocks: int) -> list[np.ndarray]:
+def _split_into_blocks(examples: Examples, blocks: int) -> list[np.ndarray]:
     """The rows in random blocks. Identical texts stay together, and each block gets the first text of every label."""
     firsts = np.unique(examples.y, return_index=True)[1]
     return [np.union1d(np.flatnonzero(examples.hashes % blocks == number), firsts) for number in range(blocks)]
@@ -159,7 +166,7 @@ def fit(
 ) -> Lexicon:
     """Learn from block after block. In the last, a validation split chooses the learning rate and the calibration."""
     y, shares = examples.y.astype(np.int64), np.ones(len(examples)) if importance is None else importance
-    *earlier, last = _deal(examples, blocks)
+    *earlier, last = _split_into_blocks(examples, blocks)
     steps = iter(range(blocks + 3))
 
     def step() -> None:

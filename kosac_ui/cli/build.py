@@ -152,8 +152,8 @@ def expand(
 def rebuild_reviews(output: Output, force: Force = False) -> None:
     """Learn the bundled lexicon again from its public corpora."""
     check_output(output, force, [])
-    from kosac_core.learning.bundled import build_reviews
     from kosac_core.lexicon.exporting import format_of
+    from kosac_ui.services.reviews.recipe import build_reviews
 
     format_of(output)
     with progress_bar() as progress:

@@ -11,6 +11,8 @@ from kosac_core.disk import BUNDLED
 from kosac_core.downloads import fetch
 from kosac_core.text import normalise
 
+from .vocabulary import so_so_phrases
+
 # SimKoR has no column of stars. Each file is 20 equal blocks of rows, whose two texts have these.
 _SIMKOR_STARS = "11 22 44 55 12 12 14 14 15 15 24 24 25 25 45 45 15 15 24 24"
 _SEMEVAL_LABELS = {"긍정": POS, "부정": NEG, "중립": NEU}
@@ -76,9 +78,11 @@ def all_texts() -> pd.DataFrame:
         "facts": _facts(),
         "everyday": _written("everyday-ko.tsv"),
         "opinion-free": _written("opinion-free-ko.tsv", NEU),
+        "so-so": _frame(so_so_phrases().to_series(), NEU),
     }
     texts = pd.concat(domains, names=["domain"]).reset_index("domain")
     texts = texts[texts["text"] != ""].drop_duplicates(["domain", "text", "label"]).reset_index(drop=True)
     folds = (text_hashes(as_array(texts["text"])) % 10).astype(int)
     has_own_test_file = texts["domain"].isin(["films", "products", "everyday"])
-    return texts.assign(fold=np.where(has_own_test_file & (folds == 0), 9, folds))
+    always_learned = (has_own_test_file & (folds == 0)) | (texts["domain"] == "so-so")
+    return texts.assign(fold=np.where(always_learned, 9, folds))

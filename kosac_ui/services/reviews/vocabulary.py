@@ -6,24 +6,33 @@ from scipy import sparse
 
 from kosac_core.corpus import NEG, POS
 from kosac_core.disk import BUNDLED
+from kosac_core.downloads import fetch
 from kosac_core.lexicon.phrases import phrase_tokens
+from kosac_core.lexicon.settings import is_content_word
+from kosac_core.scoring.grammar import KOREAN
 from kosac_core.tokens.arrays import Tokens
-from kosac_core.tokens.similar import similarities
+from kosac_core.tokens.similar import similar_words, similarities
+from kosac_core.tokens.spelling import CHAR_TAG
 from kosac_core.tokens.tokenizer import Tokenizer
 
 NOUNS = ("/NNG", "/NNP")
 
 
 def known_words() -> pd.Series:
-    """The kind of each word in the model-written list."""
+    """The kind of each word in the model-written list, where `_` stands for a space."""
     rows = pd.read_csv(BUNDLED / "opinion-words-ko.tsv", sep="\t")
     listed = rows.assign(words=rows["words"].str.split()).explode("words")
-    return listed.set_index("words")["kind"]
+    return listed.set_index(listed["words"].str.replace("_", " "))["kind"]
+
+
+def so_so_phrases() -> pd.Index:
+    kinds = known_words()
+    return kinds.index[kinds == "so-so"]
 
 
 def known_tokens() -> pd.Series:
     """The kind of each listed word that is one token, in each way that Kiwi may tag it."""
-    words = known_words()[lambda kinds: ~kinds.str.endswith("emoji")]
+    words = known_words()[lambda kinds: kinds.isin([POS, NEG, "thing", "person"])]
     kinds = {}
     for (word, kind), tokens in zip(words.items(), phrase_tokens(list(words.index), Tokenizer()), strict=True):
         stem = word.removesuffix("다") if kind in (POS, NEG) else word
@@ -79,9 +88,38 @@ def find_things(tokens: Tokens, like: pd.DataFrame, ratio: np.ndarray) -> np.nda
     is_name = words.str.endswith("/NNP").to_numpy() & has_meaning
     is_certain = (thing == 1) | (person > np.where(is_name, 0.2, 0.5))
     # A noun that leans far is an opinion, as 환불 and much slang are. One that is like a thing must lean further.
-    leans_little = np.abs(ratio) < np.where(is_name, 2.2, 1.4) + 1.5 * np.maximum(thing, 0)
-    return (
-        words.str.endswith(NOUNS).to_numpy()
-        & ~is_opinion
-        & (is_certain | (leans_little & (has_meaning | (uses >= 30))))
-    )
+    limit = np.select([is_name, (thing > 0.45) | (person > 0.35)], [2.2, 1.4 + 1.5 * thing], 0.7)
+    leans_little = (np.abs(ratio) < limit) & (has_meaning | (uses >= 30))
+    return words.str.endswith(NOUNS).to_numpy() & ~is_opinion & (is_certain | leans_little)
+
+
+def find_markers(vocabulary: np.ndarray) -> np.ndarray:
+    """Conjunctions and softeners. 다만 and 약간 are common in good reviews, but what they introduce is a complaint."""
+    classes = KOREAN.classify(vocabulary)
+    is_conjunction = np.array([token.endswith("/MAJ") for token in vocabulary])
+    return is_conjunction | np.isin(classes, [KOREAN.codes[name] for name in ("SLIGHTLY", "ONLY", "ALTHOUGH", "WHILE")])
+
+
+def emoji_leanings() -> pd.Series:
+    """From -1 to 1, by entry: those of the written list, and other faces and hearts whose counts in tweets are clear."""
+    counts = pd.read_csv(fetch("emoji"), index_col="Emoji")
+    good, bad = counts["Positive"] + 1, counts["Negative"] + 1
+    usual = np.log(good.sum() / bad.sum())  # most tweets are positive, whatever their emoji
+    ratio = np.log(good / bad) - usual / 2
+    is_clear = ratio.abs() > np.maximum(3 * np.sqrt(1 / good + 1 / bad), 0.8)
+    is_expressive = (counts["Unicode block"] == "Emoticons") | counts["Unicode name"].str.contains("HEART")
+    listed = known_words().map({"POS emoji": 1.0, "NEG emoji": -1.0}).dropna()
+    return listed.combine_first(ratio[is_clear & is_expressive].clip(-2, 2) / 3).add_suffix(CHAR_TAG)
+
+
+def word_leanings(like: pd.DataFrame) -> pd.Series:
+    """From -1 to 1, and 0 for a word that is no more like praise than like complaint."""
+    leaning = (like[POS] - like[NEG]).fillna(0)
+    return np.sign(leaning) * (leaning.abs() - 0.15).clip(lower=0)
+
+
+def candidate_words(vocabulary: np.ndarray, known: pd.Series) -> np.ndarray:
+    """The content words of the texts, and the words nearest to the known opinions, which the texts may lack."""
+    opinions = known.index[known.isin([POS, NEG])]
+    words = pd.unique(np.array([*vocabulary, *known.index, *(w for word in opinions for w in similar_words(word, 40))]))
+    return words[is_content_word(words)].astype(object)
