@@ -107,6 +107,11 @@ def reset(*names: str) -> None:
         _choices().pop(name, None)
 
 
+def is_chosen(name: str, value: Any) -> bool:
+    """Whether a choice has been made and is this one, without putting it in this page's address."""
+    return _choices().get(name) == _encode(value)
+
+
 def bound(
     name: str,
     default: Any,

@@ -36,12 +36,10 @@ def test_whatever_a_click_does_a_key_does(user):
     expect(cell).to_be_focused()
 
     user.open("score")
-    user.tab_to(user.button("Try it on the sample reviews"), "Enter")
-    user.see("600 texts")
-    user.tab_to(user.select("Texts to read"), "ArrowDown")
-    for key in ("ArrowDown", "Enter"):
-        user.page.keyboard.press(key)
-    user.miss("600 texts")
+    user.see("draws the most complaints")
+    quotes = user.page.locator(".quote").first
+    user.tab_to(user.page.locator(".findings li").get_by_role("button").first, "Enter")
+    expect(quotes).to_be_visible()
 
     user.open("tune")
     user.tab_to(user.button("Build: ngrams = 1,2"), "Enter")

@@ -8,7 +8,7 @@ from kosac_core import limits
 from kosac_core.lexicon.model import Lexicon
 from kosac_core.messages import N_, Message
 
-from .. import pickers, state, waiting
+from .. import address, pickers, state, waiting
 from ..highlights import PAGE, page_of, text_list
 from ..language import LANGUAGES, _, md, n_, translate
 from ..notices import action, callback, explained, notify
@@ -24,11 +24,8 @@ OTHER_FILES: dict[Collection, str] = {
     "stoplists": N_("Stop lists"),
 }
 _KINDS = {"counted": N_("counts"), "fitted": N_("fitted weights"), "scored": N_("word list"), "blended": N_("blend")}
-_OPENS: dict[Collection, tuple[str, str]] = {
-    "lexicons": ("browse", "lexicon"),
-    "scored": ("score", "file"),
-    "labelling": ("build", "unlabelled"),
-}
+_PAGES: dict[Collection, str] = {"lexicons": "browse", "scored": "score", "labelling": "build"}
+_PARAMETERS: dict[Collection, str] = {**state.PARAMETERS, "scored": "file", "labelling": "unlabelled"}
 
 
 def _lexicon_facts(about: dict[str, Any]) -> list[list[str]]:
@@ -73,10 +70,14 @@ def _ask(question: str | None, item: Item) -> None:
     state.retype("new-name", item.name)
 
 
+def _is_chosen(item: Item) -> bool:
+    return item.collection in _PARAMETERS and address.is_chosen(_PARAMETERS[item.collection], item.name)
+
+
 def _rename(item: Item) -> None:
     name = state.workspace().rename(item, st.session_state["new-name"])
-    if item.collection in state.PARAMETERS and state.current(item.collection) == item.name:
-        state.choose(item.collection, name)
+    if _is_chosen(item):
+        address.put(_PARAMETERS[item.collection], name)
     _ask(None, item)
 
 
@@ -86,8 +87,8 @@ def _delete(item: Item) -> None:
     if item.collection != "lexicons":
         waiting.stop_using(item.name)
     state.workspace().delete(item)
-    if item.collection in state.PARAMETERS and state.current(item.collection) == item.name:
-        state.choose(item.collection, state.DEFAULTS[item.collection])
+    if _is_chosen(item):
+        address.reset(_PARAMETERS[item.collection])
     notify(Message("Deleted {name}.", name=item.name))
 
 
@@ -103,9 +104,8 @@ def _question(question: str, item: Item) -> None:
 
 def _buttons(item: Item) -> None:
     with st.container(horizontal=True, vertical_alignment="center", width="content"):
-        if item.collection in _OPENS:
-            page, parameter = _OPENS[item.collection]
-            st.page_link(f"pages/{page}.py", label=_("Open"), query_params={parameter: item.name})
+        if page := _PAGES.get(item.collection):
+            st.page_link(f"pages/{page}.py", label=_("Open"), query_params={_PARAMETERS[item.collection]: item.name})
         action(_("Rename"), _ask, "rename", item, key="ask", type="tertiary", icon=":material/edit:")
         action(_("Delete"), _ask, "delete", item, key="ask", type="tertiary", icon=":material/delete:")
 

@@ -171,13 +171,7 @@ class Storage:
             return {}
         with reporting_damage(name):
             saved = json.loads(self._read(path, name))
-            if saved["format_version"] > RECORD_VERSION:
-                raise KosacError(
-                    "{name} has format version {found}, and this release reads up to {known}. Update KOSAC Explorer.",
-                    name=name,
-                    found=saved["format_version"],
-                    known=RECORD_VERSION,
-                )
+            limits.check_version(name, saved["format_version"], RECORD_VERSION)
             return saved["record"]
 
     def save_record(self, item: Item, record: dict[str, Any], *, over: dict[str, Any] | None = None) -> None:
