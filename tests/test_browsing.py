@@ -10,10 +10,11 @@ import pytest
 from handmade import counted, sample, sample_lexicon, scored, tokens_of
 from scipy import stats
 
-from kosac_core import Corpus, build_lexicon
+from kosac_core import Corpus, build_lexicon, load_lexicon
 from kosac_core.lexicon.base import Edit
 from kosac_core.lexicon.editing import with_edits
 from kosac_core.tokens.cache import tokenize_corpus
+from kosac_ui.panels.browsing import labels_to_show
 from kosac_ui.services import evidence
 from kosac_ui.services.browsing import NO_LABEL, Browser, View, opening_view
 from kosac_ui.services.curating import stop_words_for, without_stop_words
@@ -56,7 +57,7 @@ def weight(k, o, ks, os):
 
 
 ORACLES = {
-    "impact": lambda k, *rest: weight(k, *rest) * math.log(1 + k),
+    "impact": lambda k, *rest: weight(k, *rest) * k ** (1 / 3),
     "max.prop": lambda k, o, *_: k / (k + o),
     "lower bound": lambda k, o, *_: stats.binomtest(k, k + o).proportion_ci(method="wilson").low,
     "log-odds": log_odds,
@@ -158,6 +159,14 @@ def test_a_search_finds_every_entry_once_even_an_evenly_split_one(ranking):
     assert found == {"NEG": {"옛날/NNG 맛/NNG", "옛날/NNG 식/NNB"}, "POS": {"옛날/NNG 영화/NNG"}, "": {"옛날/NNG"}}
 
 
+def test_a_search_puts_the_word_itself_in_sight_and_finds_emoji():
+    weights = {"배송/NNG": 0, "배송/NNG 빠르/VA": 1, "배송/NNG 늦/VA": -1, "🥰/CHAR": 2}
+    browser, labels = Browser(scored(weights)), ["POS", "NEG", NO_LABEL]
+    assert labels_to_show(browser, browser.defaults("배송"), labels) == [NO_LABEL, "POS", "NEG"]
+    assert labels_to_show(browser, browser.defaults("늦다"), labels) == ["POS", "NEG"]
+    assert browser.entries(browser.defaults("🥰"), "POS", 9)[0]["entry"].tolist() == ["🥰/CHAR"]
+
+
 def test_a_search_finds_a_word_in_all_its_analyses_and_shows_them_together():
     forms = ["깨끗/XR", "깨끗하/VA", "깨끗/XR 하/XSA", "깨끗/XR 하/XSA ㄴ/ETM"]
     counts = {"방/NNG 깨끗/XR": (0, 90), **dict.fromkeys(forms, (1, 9)), "더럽/VA": (130, 0)}
@@ -207,6 +216,13 @@ def test_the_opening_view_prefers_frequent_strong_words_and_hides_common_ones():
     browser = Browser(counted(counts | filler))
     assert browser.entries(browser.opening, "NEG", 9)[0]["entry"].tolist() == ["나쁘/VA", "전기세/NNG"]
     assert browser.entries(browser.defaults("하다"), "NEG", 9)[0]["entry"].tolist() == ["하/VV"]
+
+
+def test_the_bundled_lexicon_opens_on_everyday_praise_and_complaint():
+    browser = Browser(load_lexicon("reviews"))
+    first = {label: set(browser.entries(browser.opening, label, 25)[0]["reading"]) for label in ("POS", "NEG")}
+    assert {"좋다", "최고", "만족", "맛있다"} <= first["POS"]
+    assert {"최악", "별로", "실망", "불량"} <= first["NEG"]
 
 
 def test_ranking_by_max_prop_leaves_out_rare_entries():

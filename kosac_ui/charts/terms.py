@@ -20,7 +20,7 @@ def term_map(points: pd.DataFrame, labels: Sequence[str], polar: bool) -> go.Fig
             y=rows["lean"].tolist(),
             text=rows["name"],
             customdata=[[entry] for entry in rows["entry"]],
-            name=safe(marked(label, labels)) if label else plain("Evenly split"),
+            name=safe(marked(label, labels)) if label else plain("Leans neither way"),
             mode="markers",
             marker={"color": colour(label, labels), "size": 6, "opacity": 0.4},
             hovertemplate="%{text}<br>%{x:,} · %{y:.2f}<extra></extra>",

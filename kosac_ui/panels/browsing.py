@@ -38,10 +38,15 @@ def browser_of(name: str, lexicon: Lexicon) -> Browser:
 
 
 def labels_to_show(browser: Browser, view: View, labels: list[str]) -> list[str]:
-    """Those with entries. POS and NEG keep their places side by side while any label has some."""
+    """Those with entries. POS and NEG keep their places side by side while either has some.
+
+    If a word that was searched for is under neither of the first two, its label comes first, so that it is in sight.
+    """
     filled = [label for label in labels if browser.listing(view, label).entries]
     poles = [browser.lexicon.labels[column] for column in browser.lexicon.poles or ()]
-    return [label for label in labels if label in filled or (label in poles and set(filled) & set(poles))]
+    shown = [label for label in labels if label in filled or (label in poles and set(filled) & set(poles))]
+    holding = [label for label in shown if browser.lists_the_word(view, label)]
+    return shown if set(holding) & set(shown[:2]) else list(dict.fromkeys([*holding, *shown]))
 
 
 def _side_by_side(place: Any, labels: list[str]) -> list[Any]:

@@ -24,7 +24,7 @@ RANKING_NAMES = {
     "weight": N_("Weight"),
 }
 _MEANINGS = {
-    "impact": N_("Words that are both strong and often used come first: the weight, times the log of the uses."),
+    "impact": N_("Words that are both strong and often used come first: the weight, times the cube root of the uses."),
     "max.prop": N_(
         "The most one-sided words come first. A word with 9 of its 10 uses under one label has a max.prop of 90%. "
         "Rare words reach 100% by chance."
@@ -49,7 +49,7 @@ _CHECKED = {"all": None, "no": False, "yes": True}
 
 
 def label_title(label: str, lexicon: Lexicon) -> str:
-    return marked(label, lexicon.labels) if label != NO_LABEL else plain("Evenly split")
+    return marked(label, lexicon.labels) if label != NO_LABEL else plain("Leans neither way")
 
 
 def choice(name: str, default: Any, options: Any = None, **limits: Any) -> dict[str, Any]:
@@ -115,7 +115,7 @@ def _tags(usual: View) -> tuple[str, ...]:
 def _filter_form(lexicon: Lexicon, usual: View) -> View:
     """Only the controls that apply to this lexicon are drawn, and the rest filter nothing."""
     has_letters = bool(lexicon.keys.letters.any())
-    words = not (has_letters and address.get("characters", False))
+    words = not (has_letters and address.get("characters", usual.letters))
     korean = words and lexicon.language == "ko"
     chosen: dict[str, Any] = {}
     with st.container(horizontal=True, gap="medium"):
@@ -135,7 +135,7 @@ def _filter_form(lexicon: Lexicon, usual: View) -> View:
     if korean:
         chosen["grouped"] = st.toggle(_("Show a word's forms together"), **choice("group-forms", True))
     if has_letters:
-        st.toggle(_("Character n-grams in place of words"), **choice("characters", False))
+        st.toggle(_("Character n-grams in place of words"), **choice("characters", usual.letters))
     with st.container(horizontal=True, vertical_alignment="bottom"):
         states = {"all": plain("All"), "no": plain("Not yet checked"), "yes": plain("Accepted or relabelled")}
         checked = st.selectbox(
@@ -189,13 +189,12 @@ def nothing_fits(browser: Browser, view: View) -> None:
         st.info(_("No entry holds {word}. Try a shorter word.", word=view.search))
         return
     st.info(_("No entry passes these filters."))
-    st.button(_("Show every entry"), on_click=_show_all, args=(browser, view))
+    st.button(_("Show every entry"), on_click=_show_all, args=(browser,))
 
 
-def _show_all(browser: Browser, view: View) -> None:
+def _show_all(browser: Browser) -> None:
     _reset()
-    found = browser.search(view.search)[0] if view.search else slice(None)
     labels = [*browser.lexicon.labels, NO_LABEL]
     choices = {"lengths": [], "min-uses": 0, "tags": [], "hide-common": False, "listed": labels}
-    for name, value in (choices | {"characters": bool(browser.lexicon.keys.letters[found].all())}).items():
+    for name, value in choices.items():
         address.put(name, value)

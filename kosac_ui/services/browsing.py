@@ -23,7 +23,7 @@ from .rankings import EVEN, RANKINGS, LabelEntries, label_totals, listed_under
 from .words import COMMON_WORDS, dictionary_forms, search_entries
 
 NO_LABEL = ""
-"""In place of a label, for the entries that are evenly split."""
+"""In place of a label, for the entries that lean neither way."""
 _GROUPED = 1000  # forms of a word are brought together among this many of a label's leading entries
 
 
@@ -99,7 +99,8 @@ class Browser:
         """The view before any filter is set. A search looks through the whole lexicon."""
         ranking = ranking or self.opening.ranking
         if search.strip():
-            return View(ranking, search=search.strip(), grouped=True)
+            letters = self.lexicon.keys.letters[self.search(search.strip())[0]]  # an emoji may be nothing else
+            return View(ranking, search=search.strip(), letters=bool(len(letters) and letters.all()), grouped=True)
         least = self._frequent if ranking == "max.prop" else 0  # rare entries reach 100% by chance
         return replace(self.opening, ranking=ranking, min_freq=max(self.opening.min_freq, least))
 
@@ -191,6 +192,12 @@ class Browser:
     def listing(self, view: View, label: str | None, stop: int = 1) -> Listing:
         """A label's entries as far as line `stop`, or with no label all entries by frequency."""
         return self._listing(view, label, 1000 * -(-stop // 1000))
+
+    def lists_the_word(self, view: View, label: str) -> bool:
+        """Whether the very word that was searched for is under this label."""
+        return bool(view.search) and bool(
+            np.isin(self.listing(view, label).rows[:1], self.search(view.search)[1]).any()
+        )
 
     def entries(self, view: View, label: str | None, limit: int, offset: int = 0) -> tuple[pd.DataFrame, int]:
         """One page of a view, and how many entries the whole view has under this label.

@@ -48,7 +48,8 @@ class LabelEntries:
 
 
 def _impact(entries: LabelEntries) -> np.ndarray:
-    return np.abs(entries.weight) * np.log1p(np.maximum(entries.own, 1))
+    """With a logarithm of the uses, strong slang leads; with a square root, so do frequent things."""
+    return np.abs(entries.weight) * np.cbrt(np.maximum(entries.own, 1))
 
 
 def _log_odds(entries: LabelEntries) -> np.ndarray:
