@@ -20,8 +20,9 @@ from kosac_core.scoring.scorer import Scorer
 from kosac_core.topics.mentions import TopicFinder
 from kosac_core.topics.scored import ScoredFile, score_table
 from kosac_ui.services import topic_edits
+from kosac_ui.services.analysed_file import AnalysedFile
 from kosac_ui.services.findings import findings
-from kosac_ui.services.study import Filters, Sheet, Study
+from kosac_ui.services.study import Filters, Study
 from kosac_ui.services.topic_figures import star_costs
 from kosac_ui.services.topic_tables import quotes
 
@@ -88,10 +89,10 @@ def _first_screen(study: Study, filters: Filters) -> tuple[Any, ...]:
 
 
 def _steps(copies: int) -> dict[str, float]:
-    sheet, seconds = Sheet(_large_file(copies), "reviews"), {}
-    topics, seconds["Suggest topics and judge their mentions"] = _timed(lambda: sheet.topics(None))
+    analysed, seconds = AnalysedFile(_large_file(copies), "reviews"), {}
+    topics, seconds["Suggest topics and judge their mentions"] = _timed(lambda: analysed.topics(None))
     study, seconds["Find mixed texts, and read the other columns"] = _timed(
-        lambda: (sheet.verdicts, Study(sheet, topics, sheet.usual_columns))[1]
+        lambda: (analysed.verdicts, Study(analysed, topics, analysed.usual_columns))[1]
     )
     first, second = topics.summary["topic"][:2]
     screens = {
@@ -108,7 +109,7 @@ def _steps(copies: int) -> dict[str, float]:
     }
 
     def edit(words: dict[str, list[str]]) -> None:
-        _first_screen(replace(study, topics=sheet.topics(words)), Filters())
+        _first_screen(replace(study, topics=analysed.topics(words)), Filters())
 
     for name, words in edits.items():
         seconds[name] = _timed(partial(edit, words))[1]

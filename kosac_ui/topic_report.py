@@ -70,7 +70,7 @@ class _Contents:
         remarks.append(
             Message(
                 "Lexicon: {lexicon}. Matching: {scoring}. Threshold: {threshold:+.2f}.",
-                lexicon=study.sheet.lexicon_name,
+                lexicon=study.analysed.lexicon_name,
                 scoring=scored.scorer.scoring,
                 threshold=scored.scores.threshold,
             )

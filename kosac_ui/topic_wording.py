@@ -10,12 +10,13 @@ from kosac_core.corpus import NEG, NEU, POS
 from .charts.topics import mention_kinds
 from .language import plain
 from .parts import verdict_title
-from .services.study import MIXED, NO_VERDICT, Filters, Selection, Study
+from .services.analysed_file import MIXED, NO_VERDICT
+from .services.study import Filters, Selection, Study
 from .services.topic_figures import SIGNIFICANT
 
 
 def verdict_options(study: Study, topic: str | None) -> list[str]:
-    return [NEG, POS, NEU] if topic else list(study.sheet.verdict_counts)
+    return [NEG, POS, NEU] if topic else list(study.analysed.verdict_counts)
 
 
 def verdict_name(verdict: str, study: Study, *, of_topic: bool = False) -> str:

@@ -16,10 +16,11 @@ from kosac_core.scoring.scorer import Scorer
 from kosac_core.topics.scored import score_table
 from kosac_ui.language import speaking
 from kosac_ui.services import topic_edits
+from kosac_ui.services.analysed_file import AnalysedFile
 from kosac_ui.services.findings import findings
 from kosac_ui.services.periods import suitable_period, without_strays
 from kosac_ui.services.scored_files import as_table, sample_file
-from kosac_ui.services.study import Filters, Sheet, Study
+from kosac_ui.services.study import Filters, Study
 from kosac_ui.services.topic_figures import by_group, compare, star_costs, trend
 from kosac_ui.services.topic_tables import mentions_table, rows_table
 from kosac_ui.topic_report import report_html, workbook_bytes
@@ -29,8 +30,8 @@ TOPICS = {"login": ["login"], "price": ["price"], "box": ["box"]}
 
 
 def study_of(frame, topics=TOPICS, lexicon=LEXICON):
-    sheet = Sheet(score_table(Scorer(lexicon), read_table(frame), frame.columns[0]), "lexicon")
-    return Study(sheet, sheet.topics(topics), sheet.usual_columns)
+    analysed = AnalysedFile(score_table(Scorer(lexicon), read_table(frame), frame.columns[0]), "lexicon")
+    return Study(analysed, analysed.topics(topics), analysed.usual_columns)
 
 
 def planted(seed=0, *, change=True, size=1200):

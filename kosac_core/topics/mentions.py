@@ -100,6 +100,7 @@ class TopicFinder:
         clauses, labels = len(tokens.clauses), len(scorer.lexicon.labels)
         # The silent tokens, which texts are scored with them, and the scores. Replaced whole, as threads share it.
         nothing = np.zeros((clauses, labels), dtype=np.float32), np.zeros(clauses, dtype=bool)
+        self._last: tuple[np.ndarray, ...]
         self._last = np.zeros(len(tokens.ids), dtype=bool), np.zeros(len(tokens), dtype=bool), *nothing
 
     def _uses(self, topics: TopicSet) -> pd.DataFrame:

@@ -56,7 +56,7 @@ _HANGUL = re.compile("[가-힣]+")
 _PREDICATES = ("VA", "VV", "VX", "XSA", "XSV")
 _PLURAL = re.compile(r"(?<=\w\w)(?:'s|(?<=[sx])es|(?<=[cs]h)es|(?<![su])s)$")
 # What may follow a word in a single token that still names the same thing: 맛있다, 배송비, 가격대.
-_DERIVED = re.compile("(?:있|없|하|되|스럽)다|[비료값대원감력성량률님]")
+_DERIVED = re.compile("(?:있|없|하|되|나|스럽)다|[비료값대원감력성량률님]")
 _MOST_TOKENS = 6
 
 
@@ -149,7 +149,7 @@ def _leftmost(start: np.ndarray, stop: np.ndarray) -> np.ndarray:
     """Whether each span begins after the last one that was kept. Few overlap, and only those are looked at."""
     kept, last = np.ones(len(start), dtype=bool), 0
     for number in np.flatnonzero(start[1:] < np.maximum.accumulate(stop)[:-1]) + 1:
-        last = number - 1 if kept[number - 1] else last
+        last = int(number) - 1 if kept[number - 1] else last
         kept[number] = start[number] >= stop[last]
     return kept
 

@@ -121,15 +121,16 @@ def topics(
     from kosac_core.topics.mentions import check_polar
     from kosac_core.topics.sets import topics_table
 
-    from ..services.study import Sheet, Study
+    from ..services.analysed_file import AnalysedFile
+    from ..services.study import Study
 
     opened, given = open_lexicon(lexicon), _given_topics(topics)
     check_polar(opened)
-    sheet = Sheet(_scored(opened, file, read_options, scoring, threshold), Path(lexicon).name)
-    found = sheet.topics(given)
+    analysed = AnalysedFile(_scored(opened, file, read_options, scoring, threshold), Path(lexicon).name)
+    found = analysed.topics(given)
     if output and is_report:
-        columns = sheet.named_columns(date=date_column, rating=rating_column, group=group_column)
-        study = Study(sheet, found, replace(columns, date_order=date_order and date_order.upper()))
+        columns = analysed.named_columns(date=date_column, rating=rating_column, group=group_column)
+        study = Study(analysed, found, replace(columns, date_order=date_order and date_order.upper()))
         _write(output, _report(study, output.suffix.lower(), period and period[0].upper()))
     elif output:
         _write(output, table_bytes(found.mentions, output.suffix))
@@ -139,7 +140,7 @@ def topics(
     if as_json or len(summary):
         show(summary.to_dict("records"), as_json)
     note(
-        f"{len(found.found):,} mentions in {len(sheet.scored.tokens):,} rows"
+        f"{len(found.found):,} mentions in {len(analysed.scored.tokens):,} rows"
         + (f", written to {output}" if output else "")
     )
 

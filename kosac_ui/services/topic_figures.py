@@ -93,7 +93,7 @@ def by_group(selection: Selection, verdict: str | None) -> CrossTable:
 def verdict_counts(selection: Selection, verdict: str | None) -> pd.Series:
     """Per group, its texts that have this verdict themselves."""
     assert selection.study.groups is not None
-    return selection.study.groups[selection.among & (selection.study.sheet.verdicts == verdict)].value_counts()
+    return selection.study.groups[selection.among & (selection.study.analysed.verdicts == verdict)].value_counts()
 
 
 def trend(selection: Selection, period: str, verdict: str | None) -> pd.DataFrame:

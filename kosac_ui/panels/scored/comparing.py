@@ -52,7 +52,7 @@ def _two_times(dates: pd.Series) -> Sides:
 
 def _sides(selection: Selection) -> Sides:
     study = selection.study
-    kinds = {"groups": _("Two groups")} if study.sheet.group_columns else {}
+    kinds = {"groups": _("Two groups")} if study.analysed.group_columns else {}
     kinds |= {"dates": _("Before and after a date")} if study.dates is not None else {}
     usual = "dates" if study.groups is None and "dates" in kinds else next(iter(kinds))
     with st.container(horizontal=True, vertical_alignment="bottom"):

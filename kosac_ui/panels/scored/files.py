@@ -109,7 +109,7 @@ def _set_text_column(file: OpenFile, key: str) -> None:
 
 def _set_column(file: OpenFile, study: Study, role: str, key: str) -> None:
     columns = replace(study.columns, **{role: st.session_state[key]})
-    if role == "rating" and columns.rating and study.sheet.ratings(columns.rating) is None:
+    if role == "rating" and columns.rating and study.analysed.ratings(columns.rating) is None:
         raise KosacError("The column {column} does not hold ratings.", column=columns.rating)
     chosen = asdict(replace(columns, date_order=None) if role == "date" else columns)
     change_record(file, columns={name: value for name, value in chosen.items() if name != "group"})
@@ -125,7 +125,10 @@ def _column_box(label: str, file: OpenFile, study: Study, role: str, titles: dic
 
 def _date_orders(study: Study) -> dict[Any, str]:
     """Each possible order, shown by how it reads a cell on which the orders disagree."""
-    cells, orders = study.sheet.others[study.columns.date][:2000], study.sheet.date_columns[study.columns.date or ""]
+    cells, orders = (
+        study.analysed.others[study.columns.date][:2000],
+        study.analysed.date_columns[study.columns.date or ""],
+    )
     read = {order: parse_dates(cells, order) for order in orders}
     row = ((read[orders[0]] != read[orders[-1]]) & read[orders[0]].notna() & read[orders[-1]].notna()).idxmax()
     return {order: f"{cells[row][:30]} → {str(dates[row])[:10]} ({order})" for order, dates in read.items()}
@@ -133,7 +136,7 @@ def _date_orders(study: Study) -> dict[Any, str]:
 
 def column_choices(file: OpenFile, study: Study) -> None:
     """Beside the name of the scored column, the way to choose other columns or another file."""
-    sheet, column = study.sheet, study.scored.text_column
+    analysed, column = study.analysed, study.scored.text_column
     with st.container(horizontal=True, vertical_alignment="center"):
         if file.item or uploading.is_held("score"):
             st.caption(_("Scoring the column {column} of {name}.", column=column, name=file.name), width="content")
@@ -150,10 +153,10 @@ def column_choices(file: OpenFile, study: Study) -> None:
                 key=key,
                 on_change=notices.callback(_set_text_column, file, key),
             )
-            _column_box(_("Date column"), file, study, "date", {name: name for name in sheet.date_columns})
-            if study.date_order and len(sheet.date_columns[study.columns.date or ""]) > 1:
+            _column_box(_("Date column"), file, study, "date", {name: name for name in analysed.date_columns})
+            if study.date_order and len(analysed.date_columns[study.columns.date or ""]) > 1:
                 _column_box(_("The dates read as"), file, study, "date_order", _date_orders(study))
-            _column_box(_("Rating column"), file, study, "rating", {name: name for name in sheet.others})
+            _column_box(_("Rating column"), file, study, "rating", {name: name for name in analysed.others})
         if file.item:
             st.button(
                 _("Use another file"),

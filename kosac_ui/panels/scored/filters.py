@@ -59,8 +59,8 @@ def _date_range(dates: pd.Series) -> dict[str, Any]:
 
 
 def group_column_box(study: Study, place: str) -> None:
-    columns = study.sheet.group_columns
-    bound = address.bound("by", study.sheet.usual_columns.group, columns, place=place)
+    columns = study.analysed.group_columns
+    bound = address.bound("by", study.analysed.usual_columns.group, columns, place=place)
     st.selectbox(_("Group by"), columns, None, placeholder=plain("No column"), width=220, **bound)
 
 
@@ -75,7 +75,7 @@ def _more_filters(study: Study) -> dict[str, Any]:
             chosen["stars"] = tuple(st.multiselect(_("Stars"), values, placeholder=plain("All"), **options))
     if study.dates is not None:
         chosen |= _date_range(study.dates)
-    if len(study.sheet.group_columns) > 1 or (study.sheet.group_columns and study.groups is None):
+    if len(study.analysed.group_columns) > 1 or (study.analysed.group_columns and study.groups is None):
         group_column_box(study, "-filter")
     if study.groups is not None:
         names = study.groups.cat.categories.tolist()
@@ -107,7 +107,7 @@ def filter_bar(study: Study) -> Filters:
             **address.bound("verdict", None, verdicts, place="-topic" * bool(topic)),
         )
         more = {}
-        if study.stars is not None or study.dates is not None or study.sheet.group_columns:
+        if study.stars is not None or study.dates is not None or study.analysed.group_columns:
             with st.popover(_("Stars, dates, groups"), icon=":material/filter_list:"):
                 more = _more_filters(study)
         filters = Filters(words.strip(), topic, verdict, **more)

@@ -14,9 +14,10 @@ from ...charts.topics import mention_kinds, mentions_chart
 from ...downloads import offer
 from ...language import _, plain, say_plain
 from ...palette import ACCENT, MUTED, colour
+from ...services.analysed_file import MIXED
 from ...services.findings import findings
 from ...services.periods import PERIODS
-from ...services.study import MIXED, Selection
+from ...services.study import Selection
 from ...services.topic_figures import star_costs
 from ...services.topic_tables import rows_table
 from ...topic_report import report_html, workbook_bytes
