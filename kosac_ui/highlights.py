@@ -24,6 +24,7 @@ from .services.highlights import WordScore, toward_verdict, word_scores
 
 _TIP_LINES = 4
 _FAINT = 0.05  # a logit too small to be worth a flip line
+_STRONGEST_FACT = 0.3  # a word that argues for no opinion is a faint grey, however surely it does
 _NEUTRAL = ("NEU", "NEUT")
 _LATIN_WORD = re.compile(r"[A-Za-z]+(?:['’][A-Za-z]+)*")
 _UNSPACED = re.compile(r"\S+")
@@ -99,13 +100,18 @@ def _flipped_characters(text: str, words: list[WordScore]) -> np.ndarray:
     return flipped
 
 
-def _style(lexicon: Lexicon, word: WordScore, strongest: float) -> dict[str, Any]:
-    """A word that argues for no opinion is a faint grey, however surely it does."""
-    label, shade = lexicon.labels[int(word.logits.argmax())], float(np.ptp(word.logits) / strongest)
+def _pull(lexicon: Lexicon, word: WordScore) -> tuple[str, float]:
+    """The label that a word pulls toward, and how strongly. Praise is measured against complaint, not against NEU."""
+    label = lexicon.labels[int(word.logits.argmax())]
     if lexicon.poles and label in _NEUTRAL:
-        shade = min(shade, 0.25)
-    elif lexicon.poles and label in ("POS", "NEG"):
-        shade = float(np.ptp(word.logits[list(lexicon.poles)]) / strongest)
+        return label, min(float(np.ptp(word.logits)), _STRONGEST_FACT)
+    is_polar = lexicon.poles and label in ("POS", "NEG")
+    return label, float(np.ptp(word.logits[list(lexicon.poles or ())] if is_polar else word.logits))
+
+
+def _style(lexicon: Lexicon, word: WordScore, strongest: float) -> dict[str, Any]:
+    label, strength = _pull(lexicon, word)
+    shade = strength / strongest
     matches = word.ranked
     return {
         "colour": colour(label, lexicon.labels) if shade > 0.03 else MUTED,
@@ -122,7 +128,7 @@ def lit_rows(
     """The text in rows, cut at `cuts`, and each row in parts. A lit part is the matched characters of one word."""
     text = analysis.text
     looks = list(zip(_lit_by(text, words).tolist(), _flipped_characters(text, words).tolist(), strict=True))
-    strongest = max([1.5, *(np.ptp(word.logits) for word in words)])
+    strongest = max([1.5, *(_pull(lexicon, word)[1] for word in words)])
     rows = []
     for start, end in pairwise([0, *cuts, len(text)]):
         end = start + len(text[start:end].rstrip()) if cuts else end
@@ -163,7 +169,7 @@ def contributions(key: str, lexicon: Lexicon, analysis: Analysis, words: list[Wo
             "entry": entry,
             "bar": sorted(map(float, span)),
             "colour": colour(analysis.sides[value < 0], lexicon.labels),
-            "cells": [f"{value:+.2f}"],
+            "cells": [f"{value:+z.2f}"],
         }
         for (name, value, entry), span in zip([*named, (plain("Sum"), analysis.margin, None)], spans, strict=True)
     ]

@@ -66,6 +66,12 @@ def test_the_examples_show_what_their_names_say(language):
     assert any(part["flipped"] for part in lit(lexicon, EXAMPLES[language]["Negation"]))
 
 
+def test_the_example_without_an_opinion_is_not_lit_like_one():
+    parts = lit(load_lexicon("reviews"), EXAMPLES["ko"]["No opinion"])
+    assert parts
+    assert not any(part["sign"] for part in parts)
+
+
 def test_a_neutral_verdict_is_a_sum_that_can_be_checked():
     weights = {"arrived": [0, 2, 0], "tuesday": [0, 1, 0.5], "nice": [0, 0, 1]}
     lexicon = replace(weighted(weights, "en", ("NEG", "NEU", "POS")), bias=np.array([0, 0.25, 0]))

@@ -138,7 +138,7 @@ def _lit_text(scorer: Scorer, analysis: Analysis, words: list[WordScore]) -> Non
     cuts = [clause.start for clause in clauses[1:]]
     rows: list[dict[str, Any]] = [{"parts": row} for row in lit_rows(lexicon, analysis, shown, cuts)]
     for row, clause in zip(rows, clauses, strict=False):
-        row["verdict"] = _clause_verdict(lexicon, clause)
+        row["verdict"] = _clause_verdict(lexicon, clause, analysis.sides[0])
     with st.container(border=True):
         share = plain("This clause's share of the sum")
         parts.draw("clauses", "lit", script="analysis", rows=rows, share=share, large=len(analysis.text) < 400)
@@ -153,7 +153,7 @@ def _lit_text(scorer: Scorer, analysis: Analysis, words: list[WordScore]) -> Non
         _rules(shown)
 
 
-def _clause_verdict(lexicon: Lexicon, clause: Clause) -> dict[str, str]:
+def _clause_verdict(lexicon: Lexicon, clause: Clause, toward: str) -> dict[str, str]:
     """A clause that leans too little to make a review mixed is not shown as praise or complaint."""
     label, title = clause.label, plain("No evidence")
     if label in ("POS", "NEG") and lexicon.poles and abs(clause.score) < CLEAR_POLARITY:
@@ -161,7 +161,8 @@ def _clause_verdict(lexicon: Lexicon, clause: Clause) -> dict[str, str]:
         label, title = None, leaning if abs(clause.score) >= _EVEN else plain("Evenly balanced")
     elif label:
         title = parts.verdict_title(label, lexicon.labels)
-    return {"title": title, "colour": colour(label, lexicon.labels), "share": f"{clause.contribution:+.2f}"}
+    share = f"{clause.contribution:+z.2f}" + ("" if toward == "POS" else f" {toward}")
+    return {"title": title, "colour": colour(label, lexicon.labels), "share": share}
 
 
 def _rules(words: list[WordScore]) -> None:
