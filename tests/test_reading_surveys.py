@@ -34,7 +34,9 @@ def test_beside_a_review_an_answer_is_the_sellers():
     assert text_column({"리뷰": ANSWERS, "답변": [f"네, {n}일에 확인했습니다." for n in range(5)]}) == "리뷰"
 
 
-@pytest.mark.parametrize("names", [("review", "translated"), ("리뷰", "기타 의견"), ("text_ko", "text_en")])
+@pytest.mark.parametrize(
+    "names", [("review", "translated"), ("리뷰", "기타 의견"), ("text_ko", "text_en"), ("답변1", "답변2")]
+)
 def test_two_columns_of_free_text_are_asked_about_unless_the_language_decides(names):
     columns = dict(zip(names, [ANSWERS, ENGLISH], strict=True))
     assert [text_column(columns, language=language) for language in (None, "ko", "en")] == [None, *names]

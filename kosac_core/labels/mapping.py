@@ -84,12 +84,12 @@ def map_labels(
         found = _map_ratings(numbers, present, column, neutral, 5, reverse=_is_complaint(column, present))
     elif legend and max(legend) <= 3 and all(number.value in legend for number in numbers.values()):
         found = Labelling({raw: legend[number.value] for raw, number in numbers.items()})
-    elif scale or legend and max(legend) > 3 or not (codes := _map_codes(numbers, present, column, role)):
+    elif not scale and max(legend, default=0) <= 3 and (codes := _map_codes(numbers, present, column, role)):
+        found = codes
+    else:
         stated_top = int(max(legend)) if legend and max(legend) >= max(n.value for n in numbers.values()) else None
         reverse = legend[max(legend)] == NEG if legend else _is_complaint(column, present)
         found = _map_ratings(numbers, present, column, neutral, scale or stated_top, reverse=reverse)
-    else:
-        found = codes
     if not legend and POS in found.mapping.values() and _is_complaint(column, present):
         found = _ask_direction(found, column)
     order = sorted(counts, key=lambda raw: (raw not in numbers, numbers[raw].value if raw in numbers else 0, raw))

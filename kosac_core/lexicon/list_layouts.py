@@ -209,15 +209,13 @@ def read_word_list(
     own_label = label_in_name(name) or (None if alone else PurePath(name).stem)
 
     columns = [find_column(Table(frame), label_column)] if label_column else []
-    found = (
-        None
-        if columns
-        else (
+    found = None
+    if not label_column:
+        found = (
             _count_table(table, frame, numbers, words)
             or _words_under_labels(frame.drop(columns=numeric), words, categories)
             or _column_per_label(frame, numbers, words, categories)
         )
-    )
     if found is None:
         columns = columns or _polar_columns(others, numbers) or ([] if own_label else _class_columns(others, numbers))
         if columns:

@@ -55,6 +55,11 @@ def _leaders(frame: pd.DataFrame, scores: dict[str, float], rivals: Iterable[str
     return [best, *(name for name in close if not frame[name].equals(frame[best]))]
 
 
+def _is_free_text(name: str, sample: list[str], prose: float) -> bool:
+    varied = len(set(filled(sample))) > max(2, len(sample) / 10)
+    return varied and prose >= 2 * PROSE and role_of(name) in ("text", "answer", None)
+
+
 def _guess_text(table: Table, taken: str | None, language: str | None) -> tuple[str, list[Message]]:
     sample = _sample(table.frame, max(30, min(300, 6000 // table.frame.shape[1])))
     cells = {name: sample[name].tolist() for name in sample.columns if name != taken}
@@ -62,10 +67,10 @@ def _guess_text(table: Table, taken: str | None, language: str | None) -> tuple[
         raise KosacError("The texts and the labels must be in different columns.")
     scores = {name: text_score(name, cells[name]) for name in cells}
     prose = {name: prose_score(cells[name]) for name in cells}
-    if any(role_of(name) == "text" and prose[name] >= PROSE for name in cells):  # then an answer is the seller's
-        scores |= {name: scores[name] - 5 for name in cells if role_of(name) == "answer"}
-    varied = [name for name in cells if len(set(filled(cells[name]))) > max(1, len(sample) / 4)]
-    free_text = [name for name in varied if role_of(name) in ("text", None) and prose[name] >= 2 * PROSE]
+    has_review = any(role_of(name) == "text" and prose[name] >= PROSE for name in cells)
+    replies = [name for name in cells if role_of(name) == "answer" and has_review]  # then an answer is the seller's
+    scores |= {name: scores[name] - 5 for name in replies}
+    free_text = [name for name in cells if name not in replies and _is_free_text(name, cells[name], prose[name])]
     best = _leaders(table.frame, scores, free_text)
     if len(best) > 1 and language:
         best = [name for name in best if guess_language(cells[name]) == language] or best
