@@ -12,17 +12,18 @@ from kosac_core.learning.fitting import design_matrix
 from kosac_core.lexicon.model import Lexicon
 from kosac_core.tokens.arrays import SENTENCE, Tokens
 
-from .polarity import split_texts
+from .polarity import mentions_of, split_texts
 from .vocabulary import so_so_phrases
 
 TEXTS_PER_DOMAIN = 20_000
 NEUTRAL_IMPORTANCE = 3
+SHORT_DOMAINS = {"everyday": 5, "products": 3, "restaurants": 2}  # their single sentences look most like the facts
 _TAG_GROUPS = ("NN[GP]", "VA|XR|XSA", "VV|XSV", "MAG", "SN|NR|NNB", "SL|SH", "IC|SW", "E[A-Z]+", "J[A-Z]+", "S[FPE]")
 Part = tuple[sparse.csr_array, bool, np.ndarray | float]
 """Rows of the design matrix, whether they are neutral, and their importance."""
 
 
-def _training_parts(lexicon: Lexicon, tokens: Tokens, texts: pd.DataFrame, opinion: np.ndarray) -> list[Part]:
+def _training_parts(lexicon: Lexicon, tokens: Tokens, texts: pd.DataFrame, opinion: np.ndarray, things: np.ndarray) -> list[Part]:
     """The neutral texts are single sentences, so the reviews' sentences are added too, lest length give it away."""
     random = np.random.default_rng(0)
     texts = texts.reset_index(drop=True)
@@ -45,8 +46,10 @@ def _training_parts(lexicon: Lexicon, tokens: Tokens, texts: pd.DataFrame, opini
     fact_and_opinion = 0.7 * (facts + pieces[random.choice(brief, len(neutral))])  # damped as a longer text is
     return [
         (facts, True, NEUTRAL_IMPORTANCE * neutral["importance"].to_numpy()),
+        (design_matrix(lexicon, mentions_of(tokens, things, 2000, words=1)), True, 1.5),
+        (design_matrix(lexicon, mentions_of(tokens, things, 2000, words=2)), True, 1.5),
         (pieces[plain], True, 0.12),  # many of these hold an opinion that the lexicon misses
-        (reviews, False, polar["importance"].to_numpy() ** 1.5),
+        (reviews, False, polar["domain"].map(SHORT_DOMAINS).fillna(1).to_numpy()),
         (pieces[clear], False, 1.0),
         (fact_and_opinion, False, 1.0),
     ]
@@ -63,10 +66,10 @@ def _shared_features(lexicon: Lexicon, opinion: np.ndarray) -> np.ndarray:
 
 
 def fit_neutrality(
-    lexicon: Lexicon, tokens: Tokens, texts: pd.DataFrame, opinion: np.ndarray
+    lexicon: Lexicon, tokens: Tokens, texts: pd.DataFrame, opinion: np.ndarray, things: np.ndarray
 ) -> tuple[np.ndarray, float]:
-    """Each entry's weight toward NEU, and the bias. `opinion` is how much each entry is like the known opinion words."""
-    parts = _training_parts(lexicon, tokens, texts, opinion)
+    """Each entry's weight toward NEU, and the bias. `opinion` is each entry's likeness to the known opinion words."""
+    parts = _training_parts(lexicon, tokens, texts, opinion, things)
     signed = sparse.vstack([rows for rows, _, _ in parts], format="csr")
     target = np.concatenate([np.full(rows.shape[0], is_neutral) for rows, is_neutral, _ in parts])
     importance = np.concatenate([np.broadcast_to(weight, rows.shape[0]) for rows, _, weight in parts])

@@ -17,12 +17,12 @@ from kosac_core.scoring.matching import find_matches
 from kosac_core.scoring.scorer import Scorer
 from kosac_core.tokens.arrays import CLAUSE, LINE, Tokens
 
-NAIVE_BAYES_SHARE = 0.035
-THING_PAIRS, THING_IMPORTANCE = 20_000, 0.5
-ASIDE_IMPORTANCE = 0.6
-LENT_WEIGHT = 1.2  # of a word that is just like the known opinion words, and that no text holds
+NAIVE_BAYES_SHARE = 0.04
+THING_PAIRS, THING_IMPORTANCE = 20_000, 0.35
+ASIDE_IMPORTANCE = 0.5
+LENT_WEIGHT = 1.5  # of a word that is just like the known opinion words, and that no text holds
 LEAST_KNOWN_WEIGHT = 0.4  # of a plain opinion word, whatever the reviews that hold it
-LENT_HALVED_AT = 300  # uses
+LENT_HALVED_AT = 25  # uses
 
 
 def with_weights(lexicon: Lexicon, polarity: np.ndarray, neutrality: np.ndarray | None = None) -> Lexicon:
@@ -53,16 +53,15 @@ def split_texts(tokens: Tokens, edge: int) -> tuple[Tokens, np.ndarray]:
     return parts, several[rows]
 
 
-def _pairs_of_things(tokens: Tokens, things: np.ndarray) -> Tokens:
-    """Texts such as 여자 감독, with the commoner things in more of them."""
+def mentions_of(tokens: Tokens, things: np.ndarray, texts: int, *, words: int) -> Tokens:
+    """Texts of nothing but things, such as 여자 감독, with the commoner things in more of them."""
     chance = np.sqrt(np.bincount(tokens.ids, minlength=len(things))) * things
-    words = np.random.default_rng(0).choice(tokens.vocabulary, 2 * THING_PAIRS, p=chance / chance.sum())
-    forms = [word.rpartition("/")[0] for word in words]
-    texts = [f"{first} {second}" for first, second in zip(forms[::2], forms[1::2], strict=True)]
-    lengths = np.array([len(form) for form in forms])
-    starts = np.column_stack([np.zeros(THING_PAIRS, dtype=int), lengths[::2] + 1]).ravel()
-    spans = starts.tolist(), (starts + lengths).tolist()
-    return Tokens.from_lists(pa.array(texts, pa.large_string()), words.tolist(), *spans, [2] * THING_PAIRS)
+    chosen = np.random.default_rng(0).choice(tokens.vocabulary, texts * words, p=chance / chance.sum())
+    forms = np.array([token.rpartition("/")[0] for token in chosen]).reshape(texts, words)
+    lengths = np.char.str_len(forms)
+    ends = np.cumsum(lengths + 1, axis=1) - 1
+    spans = (ends - lengths).ravel().tolist(), ends.ravel().tolist()
+    return Tokens.from_lists(pa.array(map(" ".join, forms), pa.large_string()), list(chosen), *spans, [words] * texts)
 
 
 def _asides(lexicon: Lexicon, tokens: Tokens, lent: np.ndarray) -> tuple[Tokens, np.ndarray]:
@@ -103,7 +102,7 @@ def fit_polarity(
     design, is_polar = design_matrix(lexicon, tokens), (texts["label"] != NEU).to_numpy()
     polar, positive = design[np.flatnonzero(is_polar)], (texts["label"] == POS).to_numpy()[is_polar]
     neutral = sparse.vstack(
-        [design[np.flatnonzero(~is_polar)], design_matrix(lexicon, _pairs_of_things(tokens, things))]
+        [design[np.flatnonzero(~is_polar)], design_matrix(lexicon, mentions_of(tokens, things, THING_PAIRS, words=2))]
     )
     neutral_importance = np.append(texts["importance"][~is_polar], np.full(THING_PAIRS, THING_IMPORTANCE))
     asides, praises = _asides(lexicon, tokens, lent)
@@ -120,7 +119,7 @@ def fit_polarity(
         alpha=1 / len(positive),
         fit_intercept=False,
         learning_rate="constant",
-        eta0=0.03,
+        eta0=0.06,
         average=True,
         max_iter=5,
         tol=None,

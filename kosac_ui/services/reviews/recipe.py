@@ -1,6 +1,7 @@
 """The steps from public corpora to the bundled lexicon."""
 
 from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -29,17 +30,19 @@ CREDIT = N_(
     "and model-written texts. Licence: CC BY-SA 4.0."
 )
 LABELS = (NEG, NEU, POS)
-IMPORTANCE = {
-    "shopping": 1.2,
-    "products": 2,
-    "restaurants": 1.5,
-    "everyday": 3,
-    "opinion-free": 2.5,
-    "so-so": 10,
-}  # of each text; 1 in the other domains
+# Of each text in the fit; 1 in the other domains.
+IMPORTANCE = {"films": 2, "shopping": 1.3, "products": 2, "restaurants": 1.5, "everyday": 3.5, "opinion-free": 2.5, "so-so": 10}
 SINGLE_CHARACTER_FREEDOM = 0.4
-MOST_ENTRIES = 430_000
-REVIEWS_CALLED_NEUTRAL = 0.018
+MOST_ENTRIES = 520_000
+REVIEWS_CALLED_NEUTRAL = 0.022
+
+
+class _Polar(NamedTuple):
+    """A lexicon not yet calibrated, how far each entry leans by likeness alone, and which tokens are things."""
+
+    lexicon: Lexicon
+    lent: np.ndarray
+    things: np.ndarray
 
 
 def _counted(tokens: Tokens, texts: pd.DataFrame, leanings: pd.Series) -> Lexicon:
@@ -58,8 +61,7 @@ def _counted(tokens: Tokens, texts: pd.DataFrame, leanings: pd.Series) -> Lexico
     )
 
 
-def _polar_lexicon(tokens: Tokens, texts: pd.DataFrame, like: pd.DataFrame) -> tuple[Lexicon, np.ndarray]:
-    """The lexicon with its polarities, not yet calibrated, and how far each entry leans by likeness alone."""
+def _polar_lexicon(tokens: Tokens, texts: pd.DataFrame, like: pd.DataFrame) -> _Polar:
     polar = np.flatnonzero(texts["label"] != NEU)
     positive, domains = (texts["label"] == POS).to_numpy()[polar], texts["domain"].to_numpy()[polar]
     ratio = vocabulary.agreed_ratio(tokens.take(polar), positive, domains)
@@ -77,7 +79,7 @@ def _polar_lexicon(tokens: Tokens, texts: pd.DataFrame, like: pd.DataFrame) -> t
     polarity = fit_polarity(with_weights(lexicon, rough), tokens, texts, things, freedom, lent)
     use = np.abs(polarity) * np.sqrt(lexicon.freq + 3) + (lexicon.keys.sizes == 1) * (lexicon.freq >= 5)
     kept = np.sort(np.argsort(-use, kind="stable")[:MOST_ENTRIES])
-    return with_weights(lexicon, polarity).take(kept), lent[kept]
+    return _Polar(with_weights(lexicon, polarity).take(kept), lent[kept], things)
 
 
 def _calibration(lexicon: Lexicon, tokens: Tokens, texts: pd.DataFrame) -> float:
@@ -87,9 +89,9 @@ def _calibration(lexicon: Lexicon, tokens: Tokens, texts: pd.DataFrame) -> float
     return minimize_scalar(lambda factor: np.logaddexp(0, -factor * margin).sum(), bounds=(0.5, 5)).x
 
 
-def _with_neutral(lexicon: Lexicon, lent: np.ndarray, factor: float, tokens: Tokens, texts: pd.DataFrame) -> Lexicon:
-    lexicon = with_weights(lexicon, lexicon.weight * factor)
-    neutrality, bias = fit_neutrality(lexicon, tokens, texts, np.abs(lent))
+def _with_neutral(polar: _Polar, factor: float, tokens: Tokens, texts: pd.DataFrame) -> Lexicon:
+    lexicon = with_weights(polar.lexicon, polar.lexicon.weight * factor)
+    neutrality, bias = fit_neutrality(lexicon, tokens, texts, np.abs(polar.lent), polar.things)
     return replace(with_weights(lexicon, lexicon.weight, neutrality), bias=np.array([0, bias, 0]))
 
 
@@ -108,12 +110,12 @@ def learn_reviews(tokens: Tokens, texts: pd.DataFrame, like: pd.DataFrame, progr
 
     progress(N_("Fitting weights"), 0, 2)
     most, rest, everything = part(texts["fold"] > 1), part(texts["fold"] == 1), part(texts["fold"] > 0)
-    trial, lent = _polar_lexicon(*most, like)
-    factor = _calibration(trial, *rest)
-    trial = _with_neutral(trial, lent, factor, *most)
+    polar = _polar_lexicon(*most, like)
+    factor = _calibration(polar.lexicon, *rest)
+    trial = _with_neutral(polar, factor, *most)
     shift = _neutral_shift(trial, part((texts["fold"] == 1) & (texts["domain"] == "shopping"))[0])
     progress(N_("Fitting weights"), 1, 2)
-    lexicon = _with_neutral(*_polar_lexicon(*everything, like), factor, *everything)
+    lexicon = _with_neutral(_polar_lexicon(*everything, like), factor, *everything)
     weights = (np.round(lexicon.weights * 256) / 256).astype(np.float32)  # few distinct values compress well
     return replace(lexicon, weights=weights, bias=lexicon.bias + np.array([0, shift, 0]), known_keys=lexicon.keys)
 

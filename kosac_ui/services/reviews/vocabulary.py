@@ -82,19 +82,17 @@ def find_things(tokens: Tokens, like: pd.DataFrame, ratio: np.ndarray) -> np.nda
     uses = np.bincount(tokens.ids, minlength=len(words))
     before_adjective_suffix = tokens.ids[:-1][words.str.endswith("/XSA").to_numpy()[tokens.ids[1:]]]
     is_adjective = np.bincount(before_adjective_suffix, minlength=len(words)) > 0.15 * uses
-    has_meaning, like = like[POS].notna().to_numpy(), like.fillna(0)
+    like = like.fillna(0)
     polarity, thing, person = (like[POS] - like[NEG]).to_numpy(), like["thing"].to_numpy(), like["person"].to_numpy()
     is_opinion = is_adjective | (np.abs(polarity) == 1) | ((np.abs(polarity) > 0.3) & (ratio * np.sign(polarity) > 0.4))
-    is_name = words.str.endswith("/NNP").to_numpy() & has_meaning
-    is_certain = (thing == 1) | (person > np.where(is_name, 0.2, 0.5))
-    # A noun that leans far is an opinion, as 환불 and much slang are. One that is like a thing must lean further.
-    limit = np.select([is_name, (thing > 0.45) | (person > 0.35)], [2.2, 1.4 + 1.5 * thing], 0.7)
-    leans_little = (np.abs(ratio) < limit) & (has_meaning | (uses >= 30))
-    return words.str.endswith(NOUNS).to_numpy() & ~is_opinion & (is_certain | leans_little)
+    is_person = person > np.where(words.str.endswith("/NNP"), 0.2, 0.45)
+    # A noun that leans far is an opinion, as much slang is. The more it is like a thing, the further it must lean.
+    is_thing = (thing == 1) | (((thing > 0.5) | (person > 0.35)) & (np.abs(ratio) < 1.4 + 1.5 * thing))
+    return words.str.endswith(NOUNS).to_numpy() & ~is_opinion & (is_person | is_thing)
 
 
 def find_markers(vocabulary: np.ndarray) -> np.ndarray:
-    """Conjunctions and softeners. 다만 and 약간 are common in good reviews, but what they introduce is a complaint."""
+    """Conjunctions and softeners: 다만 and 약간 are common in good reviews, but introduce complaints."""
     classes = KOREAN.classify(vocabulary)
     is_conjunction = np.array([token.endswith("/MAJ") for token in vocabulary])
     return is_conjunction | np.isin(classes, [KOREAN.codes[name] for name in ("SLIGHTLY", "ONLY", "ALTHOUGH", "WHILE")])
