@@ -16,6 +16,7 @@ from ..messages import KosacError
 from ..scoring.scorer import Scorer, Scores, in_other_language, prepare
 from ..stats import wilson
 from ..tokens.arrays import Tokens, ranges
+from .judging import judge
 from .quoting import opinions, typical_first
 from .scored import check_readable
 from .sets import TopicSet, clean_topics, read_topics
@@ -23,7 +24,6 @@ from .suggesting import suggest_topics
 from .words import Role, described, locate, opinion_words, spelling
 
 VERDICTS = (NEG, NEU, POS)
-CLEAR = 0.2  # the polarity score from which a clause has an opinion of its own
 
 
 @dataclass(frozen=True, eq=False)
@@ -142,19 +142,14 @@ class TopicFinder:
         scores = self._clause_scores(uses)
         # A clause counts once for a topic.
         found = uses[~(uses["clause"] * len(topics) + uses["topic"]).duplicated()].reset_index(drop=True)
-        verdict, polarity, clarity = _judge(self.tokens, scores, found["clause"].to_numpy())
+        judged = judge(self.scorer.lexicon, self.tokens, scores, found["clause"].to_numpy())
         found = found.drop(columns="word").assign(
             topic=pd.Categorical.from_codes(found["topic"], pd.Index(list(topics), dtype="str")),
-            predicted=pd.Categorical.from_codes(verdict + 1, VERDICTS),
-            polarity_score=polarity.astype(float).round(6),
-            clarity=clarity,
+            predicted=pd.Categorical.from_codes(judged["sign"] + 1, VERDICTS),
+            polarity_score=judged["polarity_score"],
+            clarity=judged["clarity"],
         )
         return Topics(topics, self.tokens, self.language, found)
-
-
-def _judge(tokens: Tokens, scores: Scores, clause: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    own = replace(scores, logits=scores.logits[clause], matches=scores.matches[clause])
-    return (np.sign(own.polarity) * (np.abs(own.polarity) > CLEAR)).astype(int), own.polarity, np.abs(own.polarity)
 
 
 def find_topics(
