@@ -34,6 +34,7 @@ SEED = int(os.environ.get("KOSAC_WALK_SEED", 0))
 STEPS = int(os.environ.get("KOSAC_WALK_STEPS", 8))
 PAGES = os.environ.get("KOSAC_WALK_PAGES", ",".join(sorted(path.stem for path in (ROOT / "pages").glob("*.py"))))
 FIND_CONTROLS = Path(__file__).with_name("controls.js").read_text(encoding="utf-8")
+RUNNING_JOB = '[data-testid="stHorizontalBlock"]:has([data-testid="stProgress"]) > [class*="st-key-cancel"]'
 
 TEXTS = ["", " ", "맛없다", "배송, 포장", "좋다\n별로", "not good", "ㅋㅋㅋ 😀", "SHOP", "가" * 300]
 TEXTS += ["<b>*a*</b> {0} %s [(\\", "SELECT * FROM lexicon", "친절한데 배송은 안 빨라요. 어제 받았어요."]
@@ -80,7 +81,7 @@ class Walk:
         (names, edits), action = self.saved(), self.act()
         self.tabs[0].wait_until_idle()
         if self.random.random() < 0.8:  # usually see a job through, to reach the controls of its result
-            expect(self.page.locator('[class*="st-key-cancel"]')).to_have_count(0)
+            expect(self.page.locator(RUNNING_JOB)).to_have_count(0)
             self.tabs[0].wait_until_idle()
         logged = self.tabs[0].server.news()
         assert "Traceback" not in logged, logged
