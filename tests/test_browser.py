@@ -1,14 +1,14 @@
 """Every page, in a real browser, on one server whose visitors each start with an empty workspace."""
 
 import re
-import shlex
 import subprocess
+import sys
 import zipfile
 
 import pandas as pd
 import pytest
 from conftest import ROOT
-from driving import COMMAND, Server, User
+from driving import Server, User
 from playwright.sync_api import expect
 from screens import REVIEWS, SAMPLE, editor, entries, lit, verdict
 
@@ -18,7 +18,7 @@ pytestmark = pytest.mark.slow
 
 
 def test_upload_build_browse_highlight_sweep_download_and_import(user):
-    user.open("build")
+    user.open("build?learn=counts")
     user.upload("내 리뷰.csv", REVIEWS.encode("cp949", "replace"))
     user.see("600 rows used", "Use another file")
     user.build("mine")
@@ -75,10 +75,9 @@ def test_other_labels_and_languages_work_on_every_page(user, kind):
         user.go(title)
         user.see(words)
     user.go("Score a file")
-    user.click("Try it on the sample reviews")
-    user.see("No verdict")
-    user.section("By group")
-    user.see("with their sizes")
+    user.click("Scored rows")
+    scored = pd.read_csv(user.download("Download CSV"))
+    assert set(scored["predicted"].dropna()) >= (set(topics["topic"]) if kind == "topics" else {"POS", "NEG"})
 
 
 def test_visitors_see_only_their_own(browser, server, user):
@@ -88,11 +87,10 @@ def test_visitors_see_only_their_own(browser, server, user):
     user.build("secret")
     with User(browser, server) as other:
         other.open("build?lexicon=secret&corpus=private")
-        other.chosen("Or choose a corpus", "sample-ko")
+        other.see("private is not in your Library")
         other.miss("is ready")
         other.go("Library")
-        other.see("Nothing yet")
-        other.chosen("Lexicon", "reviews")
+        other.see("Nothing yet", "secret is not in your Library")
         other.section("Corpora")
         other.see("Nothing yet")
     user.reload()
@@ -109,7 +107,7 @@ def test_markup_stays_plain_text(user):
     table[f"+{odd}"] = table["label"]
 
     def plain():
-        user.settle()
+        user.wait_until_idle()
         main = user.page.locator('[data-testid="stMain"], [role="dialog"]')
         expect(main.locator("script, img, em, del, .katex, a[href*='invalid'], a[href='b'], .text b")).to_have_count(0)
         user.miss("😄")
@@ -157,11 +155,11 @@ def test_markup_stays_plain_text(user):
     plain()
     user.go("Score a file")
     user.upload("odd.json", table[:120].to_json(orient="records"))
-    user.see("No verdict")
-    user.section("By group")
-    user.click_point(largest=True)
-    user.miss("Click a bar to read its texts.")
+    user.see("Scoring the column review <b>*x*</b>")
     plain()
+    user.section("By group")
+    plain()
+    user.click("Scored rows")
     cells = pd.read_csv(user.download("Download CSV"), header=None, dtype="str").stack()
     assert not cells.str.match("[=+@]").any()
 
@@ -181,12 +179,16 @@ def test_the_owners_work_outlasts_a_restart(browser, tmp_path):
         owner.page.goto(report.as_uri())
         expect(owner.page.locator(".js-plotly-plot .main-svg").first).to_be_visible()
         owner.page.get_by_text(accuracy).first.wait_for()
-        for line in owner.page.locator("pre").inner_text().splitlines():
-            command = [*COMMAND, *shlex.split(line)[1:]]
-            environment = {**server.environment, "PYTHONPATH": str(ROOT)}
-            ran = subprocess.run(command, cwd=tmp_path, env=environment, capture_output=True, encoding="utf-8")
+        printed = ""
+        for line in "\n".join(owner.page.locator("pre").all_inner_texts()).splitlines():
+            command = line.replace("kosac-explorer", f'"{sys.executable}" -m kosac_ui', 1)  # for this system's shell
+            environment = {**server.environment, "PYTHONPATH": str(ROOT), "PYTHONIOENCODING": "utf-8"}
+            ran = subprocess.run(
+                command, shell=True, cwd=tmp_path, env=environment, capture_output=True, encoding="utf-8"
+            )
             assert ran.returncode == 0, ran.stderr
-        assert accuracy in ran.stdout
+            printed = printed or ran.stdout
+        assert accuracy in printed
 
     with Server(tmp_path) as server, User(browser, server) as owner:
         owner.open("library?lexicon=my+shop")
@@ -217,5 +219,5 @@ def test_kosac_is_taken_by_upload_when_offline(shared, browser, tmp_path):
         owner.upload(*sorted((shared / "kosac").glob("*.csv")))
         expect(owner.page.locator("caption")).to_have_count(6)
         owner.choose("Lexicon", "polarity-blend")
-        owner.click("Complaint")
+        editor(owner).fill("지루하고 불쾌한 최악의 영화")
         expect(verdict(owner)).to_have_text("▼ Negative")
