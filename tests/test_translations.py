@@ -88,7 +88,7 @@ def test_translations_are_sound_markdown(korean):
     """A tilde strikes text out, and bold that ends in punctuation does not close before a letter."""
 
     def unsound(text, translation):
-        pieces = translation.split("**")
+        pieces = re.sub(r"\{\w+:,\}", "0", translation).split("**")  # a count ends in a digit
         stuck = any(
             re.search(r"\W$", bold) and re.match(r"\w", after)
             for bold, after in zip(pieces[1::2], pieces[2::2], strict=False)
