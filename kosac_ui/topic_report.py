@@ -20,8 +20,8 @@ from .services.findings import Finding, findings
 from .services.periods import FEW_TEXTS, period_name, suitable_period
 from .services.study import Selection
 from .services.topic_figures import CrossTable, by_group, by_period, star_costs, trend
-from .services.topic_tables import Quote, quotes, rows_table
-from .topic_wording import complaint_share, describe, explanations, star_cost, trend_title, verdict_name
+from .services.topic_tables import Quote, first_quotes, quotes, rows_table
+from .topic_wording import complaint_share, describe, explanations, quote_source, star_cost, trend_title, verdict_name
 
 _QUOTES = 4
 _HEAT_ROWS = 24
@@ -90,7 +90,7 @@ class _Contents:
             yield (
                 row,
                 {
-                    verdict: (each.topics.pairs(row["topic"], most=5), quotes(each, _QUOTES))
+                    verdict: (each.topics.pairs(row["topic"], most=5), first_quotes(quotes(each, _QUOTES), _QUOTES))
                     for verdict, each in chosen.items()
                 },
             )
@@ -101,7 +101,7 @@ def _pairs(topic: str, said: dict[str, int]) -> str:
 
 
 def _quoted(quote: Quote) -> Markup:
-    source = " · ".join([plain("row {row:,}", row=quote.row + 1), *quote.source])
+    source = quote_source(quote)
     return tag(
         "li", quote.before, tag("mark", quote.clause, class_=quote.verdict), quote.after, " ", tag("small", source)
     )

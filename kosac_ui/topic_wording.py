@@ -13,6 +13,7 @@ from .parts import verdict_title
 from .services.analysed_file import MIXED, NO_VERDICT
 from .services.study import Filters, Selection, Study
 from .services.topic_figures import SIGNIFICANT
+from .services.topic_tables import Quote
 
 
 def verdict_options(study: Study, topic: str | None) -> list[str]:
@@ -39,6 +40,11 @@ def describe(filters: Filters, study: Study) -> str:
         filters.outside and plain("all but {groups}", groups=", ".join(filters.outside)),
     ]
     return " · ".join(str(part) for part in said if part)
+
+
+def quote_source(quote: Quote) -> str:
+    warning = [] if quote.sure else [plain("verdict uncertain")]
+    return " · ".join([plain("row {row:,}", row=quote.row + 1), *quote.source, *warning])
 
 
 def trend_title(selection: Selection, verdict: str | None) -> str:

@@ -142,7 +142,7 @@ class TopicFinder:
         scores = self._clause_scores(uses)
         # A clause counts once for a topic.
         found = uses[~(uses["clause"] * len(topics) + uses["topic"]).duplicated()].reset_index(drop=True)
-        judged = judge(self.scorer.lexicon, self.tokens, scores, found["clause"].to_numpy())
+        judged = judge(self.scorer.lexicon, self.tokens, scores, found)
         found = found.drop(columns="word").assign(
             topic=pd.Categorical.from_codes(found["topic"], pd.Index(list(topics), dtype="str")),
             predicted=pd.Categorical.from_codes(judged["sign"] + 1, VERDICTS),

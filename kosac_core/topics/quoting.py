@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from ..tokens.arrays import Tokens, ranges
+from .judging import SURE
 from .words import Role, described
 
 _REACH = 6  # tokens between a thing and what is said of it
@@ -71,7 +72,8 @@ def typical_first(tokens: Tokens, found: pd.DataFrame) -> Iterator[int]:
     sizes = np.bincount(owner, minlength=len(found))
     # The 2 keeps a bare word from coming first, and the mean a long clause.
     typical = pd.Series(commonness / (sizes + 2)).rank(pct=True).to_numpy()
-    order = np.argsort(-(typical + 2 * found["clarity"].rank(pct=True).to_numpy()), kind="stable")
+    clarity = found["clarity"].to_numpy()
+    order = np.argsort(-(0.4 * typical + clarity + (clarity >= SURE)), kind="stable")
     edges, quoted, texts = np.searchsorted(owner, np.arange(len(found) + 1)), list[set[int]](), set()
     for number, text in zip(order.tolist(), found["text"].to_numpy()[order].tolist(), strict=True):
         words = set(ids[edges[number] : edges[number + 1]].tolist())

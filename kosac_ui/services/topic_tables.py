@@ -1,12 +1,14 @@
 """A selection as things to read and tables to download: quotes in their context, mentions, and rows."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
 
 from kosac_core.corpus import NEG, NEU, POS
 from kosac_core.tokens.display import written_forms
+from kosac_core.topics.judging import SURE
+from kosac_core.topics.mentions import Topics
 from kosac_core.topics.scored import ScoredFile
 
 from .study import Selection
@@ -27,6 +29,7 @@ class Quote:
     clause: str
     after: str
     source: list[str]
+    sure: bool
 
 
 def _source(selection: Selection, row: int) -> list[str]:
@@ -38,10 +41,20 @@ def _source(selection: Selection, row: int) -> list[str]:
     ]
 
 
+def _weighed_by_stars(selection: Selection) -> Topics:
+    """A complaint is a safer quote in a one-star review than in a five-star one. Its verdict stays as it is."""
+    topics, stars = selection.topics, selection.study.stars
+    if stars is None or not stars.max() > stars.min():
+        return topics
+    rating = (2 * (stars.to_numpy()[topics.found["text"]] - stars.min()) / (stars.max() - stars.min())) - 1
+    agreement = np.nan_to_num(rating) * (topics.found["predicted"].cat.codes - 1)
+    return replace(topics, found=topics.found.assign(clarity=topics.found["clarity"] + 0.25 * agreement))
+
+
 def quotes(selection: Selection, most: int) -> list[Quote]:
-    """The most typical first, and no near-repeats."""
+    """The sure and typical first, and no near-repeats."""
     tokens, listed = selection.topics.tokens, []
-    for mention in selection.topics.typical(most).found.itertuples():
+    for mention in _weighed_by_stars(selection).typical(most).found.itertuples():
         text, word = tokens.text(mention.text), int(tokens.starts[mention.start])
         start = max(int(tokens.clauses.start[mention.clause]), word - _LONGEST_CLAUSE // 2)
         end = min(int(tokens.clauses.end[mention.clause]), start + _LONGEST_CLAUSE)
@@ -51,8 +64,14 @@ def quotes(selection: Selection, most: int) -> list[Quote]:
         if len(after) > _CONTEXT:
             after = after[:_CONTEXT].rsplit(maxsplit=1)[0] + " …" if after[:_CONTEXT].strip() else " …"
         source = _source(selection, mention.text)
-        listed.append(Quote(mention.text, mention.predicted, before, text[start:end], after, source))
+        sure = mention.predicted == NEU or mention.clarity >= SURE
+        listed.append(Quote(mention.text, mention.predicted, before, text[start:end], after, source, sure))
     return listed
+
+
+def first_quotes(listed: list[Quote], most: int) -> list[Quote]:
+    """Those to show unasked: the sure ones, or without any the best of the rest."""
+    return [quote for quote in listed if quote.sure][:most] or listed[:1]
 
 
 def _joined(rows: pd.Series, words: pd.Series, size: int) -> pd.Series:

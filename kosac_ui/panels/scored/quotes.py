@@ -19,8 +19,8 @@ from ...highlights import highlighted_reviews
 from ...language import _, md, n_, plain
 from ...palette import colour, marked
 from ...services.study import Selection
-from ...services.topic_tables import mentions_table, quotes, rows_table
-from ...topic_wording import describe
+from ...services.topic_tables import first_quotes, mentions_table, quotes, rows_table
+from ...topic_wording import describe, quote_source
 
 Pick = dict[str, Any]
 _PAGE = 6
@@ -123,18 +123,19 @@ class Reader:
         key = f"score-quoted-{hash(chosen.filters)}"
         most = st.session_state.get(key, _PAGE)
         listed = state.remember("score-quotes", (state.Same(chosen), most), lambda: quotes(chosen, most + 1))
+        shown = listed[:most] if key in st.session_state else first_quotes(listed, most)
         rows = [
             {
                 **{part: getattr(quote, part) for part in ("before", "clause", "after")},
                 "colour": colour(quote.verdict),
                 "sign": marked(quote.verdict)[0],
-                "source": " · ".join([plain("row {row:,}", row=quote.row + 1), *quote.source]),
+                "source": quote_source(quote),
             }
-            for quote in listed[:most]
+            for quote in shown
         ]
         picked = parts.draw("quotes", "score-quotes", script="topics", rows=rows, open=plain("Open in Analyze"))
         if picked.get("row") in range(len(rows)):
-            open_in_analyze(chosen.study.scored.tokens.text(listed[picked["row"]].row))
+            open_in_analyze(chosen.study.scored.tokens.text(shown[picked["row"]].row))
         with st.container(horizontal=True, vertical_alignment="center"):
             said = _(
                 "{shown:,} of {total:,}: the most typical first, without near-repeats.",
@@ -142,5 +143,5 @@ class Reader:
                 total=len(chosen.topics.found),
             )
             st.caption(said if rows else _("There are no texts here."), width="stretch")
-            if _MOST_QUOTES > most < len(listed):
-                st.button(_("Show more"), on_click=st.session_state.update, args=({key: most + 3 * _PAGE},))
+            if len(shown) < min(len(listed), _MOST_QUOTES):
+                st.button(_("Show more"), on_click=st.session_state.update, args=({key: len(shown) + 2 * _PAGE},))
