@@ -22,6 +22,7 @@ from ..tokens.cache import Examples
 FOLDS = 4
 ENOUGH_TEXTS = 200  # of each label, to choose two shares from: the remaining folds are then skipped
 MOST_TEXTS = 50_000  # to cross-validate on
+FEWEST_USES = 5  # of a word, to say that its meaning changed
 MOST_NEUTRAL = 0.1  # the share of texts with another label that the adapted lexicon may call NEU
 
 
@@ -32,11 +33,16 @@ def _by_label(values: np.ndarray, lexicon: Lexicon, labels: tuple[str, ...], amo
     return np.where(columns >= 0, values[..., columns] - centre, 0)
 
 
+def _scale(fitted: Lexicon) -> float:
+    """The size of a usual match's weight. Fits to a few hundred texts differ in it by chance, up to twofold."""
+    return float(np.sqrt(fitted.freq @ (fitted.evidence**2).sum(axis=1) / max(fitted.freq.sum(), 1))) or 1.0
+
+
 def _out_of_fold(
     examples: Examples, fit: Callable[[Examples], Lexicon], progress: Progress
 ) -> tuple[Examples, np.ndarray]:
-    """Some of the texts, with their logits from weights fitted without them. Identical texts count once."""
-    distinct = np.unique(examples.hashes, return_index=True)[1][:MOST_TEXTS]  # in the random order of their hashes
+    """Some of the texts, with their logits from weights fitted without them, in units of those weights' scale."""
+    distinct = np.unique(examples.hashes, return_index=True)[1][:MOST_TEXTS]  # each text once, in random order
     rows = distinct[np.argsort(examples.y[distinct], kind="stable")]
     folds, width = np.arange(len(rows)) % FOLDS, len(examples.labels)
     tested, logits = rows[:0], np.zeros((0, width))
@@ -46,8 +52,9 @@ def _out_of_fold(
             break
         if len(np.unique(examples.y[train])) == width:
             progress(N_("Choosing how much to keep of the starting lexicon"), fold, FOLDS)
-            scores = Scorer(fit(examples.take(train))).score(examples.tokens.take(held))
-            tested, logits = np.append(tested, held), np.vstack([logits, scores.logits])
+            fitted = fit(examples.take(train))
+            scores = Scorer(fitted).score(examples.tokens.take(held))
+            tested, logits = np.append(tested, held), np.vstack([logits, scores.logits / _scale(fitted)])
     return examples.take(tested), logits
 
 
@@ -92,7 +99,7 @@ def adapt(
     kind = "blended" if start.kind == "scored" else "fitted"  # a word list's entries still match in any spelling
     as_mixed = replace(start, kind=kind, damped=True, known_keys=start.keys)
     start_logits = _by_label(Scorer(as_mixed).score(tested.tokens).logits, start, labels, taught)
-    own_logits = _by_label(own_logits, own, labels, taught)
+    own_logits = _by_label(own_logits * _scale(own), own, labels, taught)
     parts = np.stack([start_logits, own_logits])[:, :, is_taught]
     (start_share, own_share), shifts = _choose_shares(parts, tested.y)
     start_shares = np.where(is_taught, start_share, 1)
@@ -135,7 +142,7 @@ def adapt(
 
 
 def changed_words(lexicon: Lexicon) -> pd.DataFrame:
-    """The words whose use in an adapted lexicon's corpus clearly departs from the starting lexicon, most changed first.
+    """The words whose use in an adapted lexicon's corpus clearly departs from the starting lexicon, the clearest first.
 
     `before` and `after` are their weights. `change` is "reversed" or "weakened" where the corpus contradicts the
     starting lexicon, and "new" where that had next to nothing on the word.
@@ -143,7 +150,7 @@ def changed_words(lexicon: Lexicon) -> pd.DataFrame:
     start, base = lexicon.start, lexicon.base or lexicon
     if start is None or not (start.poles and base.poles):
         return pd.DataFrame(columns=["entry", "before", "after", "change", "freq", *lexicon.count_columns])
-    words = base.take(np.flatnonzero((base.freq > 0) & (base.keys.sizes == 1) & base.has_content))
+    words = base.take(np.flatnonzero((base.freq >= FEWEST_USES) & (base.keys.sizes == 1) & base.has_content))
     rows = pc.index_in(words.entries, value_set=start.entries).fill_null(-1).to_numpy()
     before, after = np.append(start.weight, 0)[rows], words.weight
     polar = words.counts[:, list(base.poles)]
@@ -158,4 +165,8 @@ def changed_words(lexicon: Lexicon) -> pd.DataFrame:
         "",
     )
     frame = words.to_frame()[["entry", "freq", *words.count_columns]].assign(before=before, after=after, change=change)
-    return frame.iloc[np.argsort(-np.abs(after - before), kind="stable")].query("change != ''").reset_index(drop=True)
+    return (
+        frame.iloc[np.argsort(-np.abs(after - before) * np.log(words.freq), kind="stable")]
+        .query("change != ''")
+        .reset_index(drop=True)
+    )
