@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from kosac_core import Corpus, KosacError, add_lexicons, build_lexicon
-from kosac_core.learning import counting, streaming
+from kosac_core.learning import streaming
 from kosac_core.learning.building import learn
 from kosac_core.learning.counting import count, count_with_part
 from kosac_core.learning.streaming import build_streaming
@@ -16,13 +16,11 @@ from kosac_core.lexicon.settings import Settings
 THIRDS = slice(200), slice(200, 400), slice(400, None)
 
 
-@given(texts_of_words, st.sets(st.integers(1, 5), min_size=1), st.integers(1, 3), st.sampled_from([3, 20, 10**6]))
-def test_counts_are_those_of_a_counter(rows, lengths, least, share):
+@given(texts_of_words, st.sets(st.integers(1, 5), min_size=1), st.integers(1, 3))
+def test_counts_are_those_of_a_counter(rows, lengths, least):
     y = [number % 3 for number in range(len(rows))]
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(counting, "_SHARE", share)
-        lexicon = count(examples_of(rows, y, ("a", "b", "c")), sorted(lengths), least, letters=(1, 2, 4))
-    letters = ["␣".join(token.rpartition("/")[0] for token in row).replace(" ", "␣") for row in rows]
+    lexicon = count(examples_of(rows, y, ("a", "b", "c")), sorted(lengths), least, letters=(1, 2, 4))
+    letters = ["".join(token.rpartition("/")[0] for token in row).replace(" ", "") for row in rows]
     words, runs = plain_counts(rows, y, lengths, 3), plain_counts(letters, y, (1, 2, 4), 3)
     expected = {" ".join(gram): counts for gram, counts in words.items() if sum(counts) >= least}
     expected |= {"".join(run) + "/CHAR": counts for run, counts in runs.items() if sum(counts) >= 3}

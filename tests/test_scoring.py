@@ -48,8 +48,11 @@ def test_character_ngrams_match_anywhere_in_lower_case(runs, texts):
     runs = [tuple(run) for run in sorted(runs)]
     lexicon = scored({"".join(run) + "/CHAR": 1 for run in runs}, language="en")
     found = find_matches(lexicon, Tokenizer("en").tokenize(texts), greedy=False)[1]
-    shown = [text.lower().replace(" ", "␣") for text in texts]
-    plain = [(n, *match) for n, text in enumerate(shown) for match in plain_matches(runs, text, greedy=False)]
+    plain, has_spaces = [], any("␣" in run for run in runs)
+    for number, text in enumerate(texts):
+        places = [at for at, letter in enumerate(text) if has_spaces or letter != " "]
+        shown = [text[at].lower().replace(" ", "␣") for at in places]
+        plain += [(number, places[start], run) for start, run in plain_matches(runs, shown, greedy=False)]
     assert listed(found, runs) == sorted(plain)
 
 

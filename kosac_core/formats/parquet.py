@@ -63,14 +63,8 @@ def describe(source: Path | bytes, name: str) -> dict[str, Any] | None:
     with file, reporting_damage(name):
         metadata = pq.read_metadata(file).metadata or {}
         about = json.loads(metadata[_KEY]) if _KEY in metadata else None
-        newer = about and about["format_version"] > FORMAT_VERSION
-    if about and newer:
-        raise KosacError(
-            "{name} has format version {found}, and this release reads up to {known}. Update KOSAC Explorer.",
-            name=name,
-            found=about["format_version"],
-            known=FORMAT_VERSION,
-        )
+        if about:
+            limits.check_version(name, about["format_version"], FORMAT_VERSION)
     return about
 
 

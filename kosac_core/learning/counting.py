@@ -1,11 +1,13 @@
 """Count the n-grams of analysed texts, per label."""
 
-from collections.abc import Sequence
-from concurrent.futures import ThreadPoolExecutor
+import tempfile
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import replace
+from pathlib import Path
 
+import duckdb
 import numpy as np
-import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
@@ -17,54 +19,34 @@ from ..tokens.arrays import Layer
 from ..tokens.cache import Examples
 from ..tokens.spelling import CHAR_TAG
 
-_SHARE = 1_000_000  # positions counted at a time, which bounds the memory and keeps the hash tables small
-_MOST_SHARES = 16  # each takes a pass over all the positions
+
+@contextmanager
+def bounded_database() -> Iterator[tuple[duckdb.DuckDBPyConnection, Path]]:
+    """A DuckDB that works in 1 GB, and the temporary folder that it spills into."""
+    with (
+        tempfile.TemporaryDirectory(prefix="kosac-counting-", ignore_cleanup_errors=True) as folder,
+        duckdb.connect(config={"memory_limit": "1GB", "temp_directory": str(Path(folder, "spill"))}) as database,
+    ):
+        yield database, Path(folder)
 
 
-class _Counter:
-    """Counts a layer's frequent n-grams, length after length.
-
-    An n-gram can be frequent only where both of its (n-1)-grams are, so each length looks at fewer positions. Those
-    are dealt into shares by what stands there, so that all of an n-gram's occurrences fall into one share.
-    """
-
-    def __init__(self, layer: Layer, examples: Examples, min_freq: int) -> None:
-        self.layer, self.min_freq, self.width = layer, min_freq, len(examples.labels)
-        self.y = np.repeat(examples.y, np.diff(layer.offsets))
-        self.gram = np.zeros(len(layer.symbols), dtype=np.int32)  # the frequent n-gram at each position, or -1
-        self.shares = min(_MOST_SHARES, 1 << (len(layer.symbols) // _SHARE).bit_length())
-
-    def lengthen(self, n: int) -> tuple[np.ndarray, np.ndarray]:
-        """The frequent n-grams' symbols and counts, in order of first occurrence. Call it for n = 1, 2, … in turn."""
-        symbols = self.layer.symbols
-        possible = self.layer.fits(n) & (self.gram >= 0)
-        possible[:-1] &= self.gram[1:] >= 0
-        self.gram[~possible] = -1
-        dealt = self.gram.astype(np.uint8)
-        dealt[: max(len(dealt) - n + 1, 0)] += symbols[n - 1 :].astype(np.uint8)
-        dealt &= self.shares - 1
-        dealt[~possible] = self.shares
-        with ThreadPoolExecutor(2) as pool:
-            shares = list(pool.map(lambda share: self._count(n, share, dealt), range(self.shares)))
-        firsts, counts = map(np.concatenate, zip(*shares, strict=True))
-        order = np.argsort(firsts)
-        return symbols[firsts[order, None] + np.arange(n)], counts[order]
-
-    def _count(self, n: int, share: int, dealt: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        blocks = range(0, len(dealt) + 1, _SHARE)
-        starts = np.concatenate([np.flatnonzero(dealt[at : at + _SHARE] == share) + at for at in blocks])
-        found, distinct = pd.factorize(self.gram[starts] * np.int64(2**31 - 1) + self.layer.symbols[n - 1 :][starts])
-        frequent = np.bincount(found, minlength=len(distinct)) >= self.min_freq
-        number = np.where(frequent, np.cumsum(frequent) - 1, -1)[found]
-        self.gram[starts] = np.where(number < 0, -1, number * self.shares + share)
-        starts, number = starts[number >= 0], number[number >= 0]
-        firsts = np.zeros(frequent.sum(), dtype=np.int64)
-        firsts[number[::-1]] = starts[::-1]
-        counts = np.bincount(number * self.width + self.y[starts], minlength=len(firsts) * self.width)
-        return firsts, counts.reshape(-1, self.width)
+def _frequent_ngrams(
+    database: duckdb.DuckDBPyConnection, layer: Layer, examples: Examples, n: int, min_freq: int
+) -> tuple[np.ndarray, np.ndarray]:
+    """The symbols and the counts per label of each n-gram seen `min_freq` times, in order of first occurrence."""
+    size = max(len(layer.symbols) - n + 1, 0)
+    symbols = {f"symbol_{step}": layer.symbols[step : step + size] for step in range(n)}
+    labels = np.repeat(examples.y, np.diff(layer.offsets))[:size]
+    places = {"place": np.arange(size, dtype=np.int32), "label": labels, "fits": layer.fits(n)[:size]}
+    database.register("places", pa.table(symbols | places))
+    counts = ", ".join(f"count(*) FILTER (label = {number})" for number in range(len(examples.labels)))
+    query = f"SELECT min(place), {counts} FROM places WHERE fits GROUP BY {', '.join(symbols)} HAVING count(*) >= ?"
+    first, *columns = (column.to_numpy() for column in database.sql(query, params=[min_freq]).to_arrow_table())
+    order = np.argsort(first)
+    return layer.symbols[first[order, None] + np.arange(n)], np.column_stack(columns)[order]
 
 
-def _group(examples: Examples, symbols: np.ndarray, *, letters: bool) -> tuple[pa.Array, Keys]:
+def _entries_and_keys(examples: Examples, symbols: np.ndarray, *, letters: bool) -> tuple[pa.Array, Keys]:
     """The entries and keys of n-grams of one length."""
     size, n = symbols.shape
     if letters:
@@ -78,17 +60,16 @@ def _group(examples: Examples, symbols: np.ndarray, *, letters: bool) -> tuple[p
 
 
 def count(examples: Examples, ngrams: Sequence[int], min_freq: int, *, letters: Sequence[int] = ()) -> Lexicon:
-    """Every n-gram of these lengths seen `min_freq` times, and every run of `letters` letters seen thrice as well."""
+    """The n-grams of these lengths seen `min_freq` times, and character n-grams of `letters` seen thrice too."""
     layers = [(examples.tokens.words, ngrams, min_freq, False)]
     if letters:
-        layers.append((examples.tokens.letters, letters, max(min_freq, 3), True))
+        layers.append((examples.tokens.letters.without_spaces()[0], letters, max(min_freq, 3), True))
     entries, keys, counts = [], [], []
-    for layer, lengths, least, are_letters in layers:
-        counter = _Counter(layer, examples, least)
-        for n in range(1, max(lengths) + 1):
-            symbols, found = counter.lengthen(n)
-            if n in lengths:
-                spelled, keyed = _group(examples, symbols, letters=are_letters)
+    with bounded_database() as (database, _):
+        for layer, lengths, least, are_letters in layers:
+            for n in sorted(set(lengths)):
+                symbols, found = _frequent_ngrams(database, layer, examples, n, least)
+                spelled, keyed = _entries_and_keys(examples, symbols, letters=are_letters)
                 entries.append(spelled)
                 keys.append(keyed)
                 counts.append(found)

@@ -23,7 +23,7 @@ from ..tokens.cache import Examples
 
 MOST_ENTRIES = 350_000
 LEARNING_RATES = (0.03, 0.1)
-NAIVE_BAYES_SHARE = 0.02  # of each entry's log-ratio, added to its fitted weight
+NAIVE_BAYES_SHARE = 0.035  # of each entry's log-ratio, added to its fitted weight
 
 
 def feature_scales(lexicon: Lexicon) -> np.ndarray:

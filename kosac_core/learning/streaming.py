@@ -1,19 +1,15 @@
 """Count a corpus that does not fit in memory, piece by piece."""
 
 import glob
-import tempfile
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from pathlib import Path
 
-import duckdb
 import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.parquet as pq
 
 from ..corpus import Corpus, fingerprints
-from ..disk import home
 from ..lexicon.model import Lexicon
 from ..lexicon.settings import Settings
 from ..messages import KosacError
@@ -21,12 +17,13 @@ from ..progress import Progress, quiet
 from ..tokens.cache import tokenize_corpus
 from ..tokens.tokenizer import Tokenizer
 from .building import check_entries, check_labels, learn
+from .counting import bounded_database
 
 _PIECE_CHARS = 15_000_000
 _COLUMNS = ("texts", "labels")
 
 
-def _gathered(pieces: Iterable[Corpus]) -> Iterator[Corpus]:
+def _merged(pieces: Iterable[Corpus]) -> Iterator[Corpus]:
     """Fewer and larger pieces: each repeats less of the others' counts, and of their words in quick analysis."""
     source = iter(pieces)
     for first in source:
@@ -51,10 +48,9 @@ def build_streaming(
         raise KosacError("Fitting needs the whole corpus in memory. Leave out --fit, or fit on a part of the file.")
     labels: dict[str, int] = {}
     hashes, tokenizer = [], Tokenizer()
-    home().mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(dir=home(), prefix="counting-", ignore_cleanup_errors=True) as folder:
+    with bounded_database() as (database, folder):
         files = []
-        for number, piece in enumerate(_gathered(pieces)):
+        for number, piece in enumerate(_merged(pieces)):
             tokenizer = Tokenizer(piece.language, quick, words)
             counted = learn(
                 tokenize_corpus(piece, tokenizer, progress=progress),
@@ -62,21 +58,17 @@ def build_streaming(
             )
             rows, columns = np.nonzero(counted.counts)
             codes = np.array([labels.setdefault(label, len(labels)) for label in counted.labels])
-            files.append(str(Path(folder, f"{number}.parquet")))
+            path = folder / f"{number}.parquet"
+            files.append(glob.escape(str(path)))
             table = {"entry": counted.entries.take(rows), "label": codes[columns], "n": counted.counts[rows, columns]}
-            pq.write_table(pa.table(table), files[-1])
+            pq.write_table(pa.table(table), path)
             hashes.append(piece.hashes)
         check_labels(labels)
         settings = settings.resolved(sum(map(len, hashes)), tokenizer.language)
         names = tuple(sorted(labels))
         sums = ", ".join(f"coalesce(sum(n) FILTER (label = {labels[name]}), 0)::BIGINT" for name in names)
-        with duckdb.connect(config={"memory_limit": "1GB", "temp_directory": str(Path(folder, "spill"))}) as db:
-            query = f"SELECT entry, {sums} FROM read_parquet(?) GROUP BY entry HAVING sum(n) >= ? ORDER BY entry"
-            entries, *counts = (
-                db.sql(query, params=[[glob.escape(file) for file in files], settings.min_freq])
-                .to_arrow_table()
-                .columns
-            )
+        query = f"SELECT entry, {sums} FROM read_parquet(?) GROUP BY entry HAVING sum(n) >= ? ORDER BY entry"
+        entries, *counts = database.sql(query, params=[files, settings.min_freq]).to_arrow_table().columns
     seen = fingerprints(*hashes)
     whole = Lexicon(entries.combine_chunks(), names, np.column_stack(counts), tokenizer=tokenizer, seen=seen)
     return check_entries(whole.filtered(settings))

@@ -14,7 +14,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from ..tokens.arrays import Layer, offsets_of
-from ..tokens.spelling import CHAR_TAG, split_entries
+from ..tokens.spelling import CHAR_TAG, SPACE, split_entries
 
 _ODD = np.uint64(0x9E3779B97F4A7C15)
 
@@ -62,11 +62,15 @@ def whole_keys(symbols: np.ndarray, offsets: np.ndarray) -> np.ndarray:
 
 @dataclass(frozen=True, eq=False)
 class Keys:
-    """Per entry: its key, its length in tokens or letters, and whether it is a character n-gram."""
+    """Per entry: its key, its length in tokens or letters, and whether it is a character n-gram.
+
+    `has_spaces` marks character n-grams that count spaces as characters, as those of format version 1 do.
+    """
 
     keys: np.ndarray
     sizes: np.ndarray
     letters: np.ndarray
+    has_spaces: bool = False
     known_tables: list[_Table] | None = None
 
     @classmethod
@@ -81,14 +85,17 @@ class Keys:
         codes = np.frombuffer("".join(runs.to_pylist()).encode("utf-32-le"), dtype="<u4")
         sizes[letters] = pc.utf8_length(runs).to_numpy()
         keys[letters] = whole_keys(letter_keys(codes), offsets_of(sizes[letters]))
-        return cls(keys, sizes, letters)
+        return cls(keys, sizes, letters, bool((codes == ord(SPACE)).any()))
 
     @classmethod
     def join(cls, parts: list["Keys"]) -> "Keys":
-        return cls(*(np.concatenate([getattr(part, name) for part in parts]) for name in ("keys", "sizes", "letters")))
+        keys, sizes, letters = (
+            np.concatenate([getattr(part, name) for part in parts]) for name in ("keys", "sizes", "letters")
+        )
+        return cls(keys, sizes, letters, any(part.has_spaces for part in parts))
 
     def take(self, rows: np.ndarray) -> "Keys":
-        return Keys(self.keys[rows], self.sizes[rows], self.letters[rows])
+        return Keys(self.keys[rows], self.sizes[rows], self.letters[rows], self.has_spaces)
 
     def edited(self, added: "Keys", keep: np.ndarray) -> "Keys":
         """These keys and the added ones, as far as `keep` marks them. The large tables are not built again."""

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
-import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
@@ -73,7 +72,9 @@ def find_matches(lexicon: Lexicon, tokens: Tokens, *, greedy: bool) -> list[Matc
     found = [words if greedy else _within_clauses(lexicon, tokens, words)]
     if not greedy and lexicon.keys.letters.any():
         letters = _letter_matches(lexicon.keys, tokens)
-        found.append(_where_recognised(letters, found[0]) if lexicon.damped else letters)
+        found.append(
+            _where_recognised(letters, lexicon.keys.sizes[letters.entry], found[0]) if lexicon.damped else letters
+        )
     if lexicon.pinned is not None:
         found = _obey_pins(lexicon, lexicon.pinned, tokens, found)
     return [_leftmost_longest(found[0])] if greedy else found
@@ -81,7 +82,9 @@ def find_matches(lexicon: Lexicon, tokens: Tokens, *, greedy: bool) -> list[Matc
 
 def _letter_matches(keys: Keys, tokens: Tokens) -> Matches:
     layer = tokens.letters
-    return Matches(layer, True, *keys.find(layer, letter_keys(layer.symbols), letters=True))
+    searched, places = (layer, np.arange(len(layer.symbols))) if keys.has_spaces else layer.without_spaces()
+    start, stop, entry = keys.find(searched, letter_keys(searched.symbols), letters=True)
+    return Matches(layer, True, places[start], places[stop - 1] + 1, entry)
 
 
 def _within_clauses(lexicon: Lexicon, tokens: Tokens, words: Matches) -> Matches:
@@ -90,7 +93,7 @@ def _within_clauses(lexicon: Lexicon, tokens: Tokens, words: Matches) -> Matches
     return words.take((clause[words.start] == clause[words.stop - 1]) | lexicon.is_typed[words.entry])
 
 
-def _where_recognised(letters: Matches, words: Matches) -> Matches:
+def _where_recognised(letters: Matches, sizes: np.ndarray, words: Matches) -> Matches:
     """One or two characters occur in any text, so they count only beside a word, a longer n-gram or an emoji."""
     recognised = np.zeros(len(letters.layer.offsets) - 1, dtype=bool)
     recognised[words.text] = True
@@ -98,7 +101,7 @@ def _where_recognised(letters: Matches, words: Matches) -> Matches:
         return letters
     first = letters.layer.symbols[letters.start]
     is_emoji = (first >= 0x1F000) | ((first >= 0x2600) & (first < 0x2C00))
-    recognised[letters.text[(letters.stop - letters.start > 2) | is_emoji]] = True
+    recognised[letters.text[(sizes > 2) | is_emoji]] = True
     return letters.take(recognised[letters.text])
 
 
@@ -143,7 +146,8 @@ def occurrences(entries: Sequence[str], tokens: Tokens, language: str) -> list[M
     named, layer, vocabulary_keys = pa.array(entries, pa.string()), tokens.words, tokens.per_word(word_keys)
     keys, parts = Keys.of(named, language), split_entries(named, language).flatten().to_numpy(zero_copy_only=False)
     # Only the entries' own tokens are matched, with a cut wherever two of them were not neighbours in one line.
-    at = np.flatnonzero(np.isin(vocabulary_keys, word_keys(parts)).take(tokens.ids))
+    wanted = np.flatnonzero(np.isin(vocabulary_keys, word_keys(parts))).astype(np.int32)
+    at = np.flatnonzero(np.isin(tokens.ids, wanted, kind="sort" if len(wanted) < 8 else "table"))
     cuts = np.flatnonzero((np.diff(at, prepend=-2) > 1) | (tokens.edges[at] >= LINE))
     runs = Layer(tokens.ids[at], np.array([0, len(at)]), cuts)
     start, stop, entry = keys.find(runs, vocabulary_keys[runs.symbols], letters=False)
@@ -151,22 +155,21 @@ def occurrences(entries: Sequence[str], tokens: Tokens, language: str) -> list[M
     return [*found, _letter_matches(keys, tokens)] if keys.letters.any() else found
 
 
+def _holding(tokens: Tokens, characters: str) -> np.ndarray:
+    """Whether each text has these characters in a row, however it is spaced."""
+    pattern = r"\s*".join(f"\\x{{{ord(character):x}}}" for character in characters)
+    return np.asarray(pc.match_substring_regex(tokens.texts, pattern, ignore_case=True))
+
+
 def rows_to_search(entries: Sequence[str], tokens: Tokens, language: str) -> np.ndarray:
     """The texts that may hold one of these entries. Finding them is far quicker than matching a whole corpus."""
-    vocabulary, wanted = pd.Index(tokens.vocabulary, dtype=object), np.zeros(len(tokens.vocabulary) + 1, dtype=bool)
     holds = np.zeros(len(tokens), dtype=bool)
+    words = [entry for entry in entries if not entry.endswith(CHAR_TAG)]
+    holds[np.searchsorted(tokens.offsets, occurrences(words, tokens, language)[0].start, side="right") - 1] = True
     for entry in entries:
         if entry.endswith(CHAR_TAG):
-            piece = max(entry.removesuffix(CHAR_TAG).split(SPACE), key=len)
-            holds |= np.asarray(pc.match_substring(tokens.texts, piece, ignore_case=piece != piece.upper()))
-            continue
-        parts = split_entry(entry, language)
-        wanted[vocabulary.get_indexer(parts).max()] = True  # later in the vocabulary is rarer, as a rule
-        if language == "ko":  # Kiwi may have cut it otherwise. Only the last syllable of a word changes with its ending
-            word = "".join(part.rpartition("/")[0] for part in parts)
-            beginning = r"\s?".join(
-                f"\\x{{{ord(letter):x}}}" for letter in word[: 2 if len(parts[0].rpartition("/")[0]) > 2 else 1]
-            )
-            holds |= np.asarray(pc.match_substring_regex(tokens.texts, beginning, ignore_case=True))
-    holds[np.searchsorted(tokens.offsets, np.flatnonzero(wanted[tokens.ids]), side="right") - 1] = True
+            holds |= _holding(tokens, entry.removesuffix(CHAR_TAG).replace(SPACE, ""))
+        elif language == "ko":  # Kiwi may have cut it otherwise. An ending changes only the last syllable
+            first = split_entry(entry, language)[0].rpartition("/")[0]
+            holds |= _holding(tokens, first[:-1] or first)
     return np.flatnonzero(holds)

@@ -57,6 +57,14 @@ class Layer:
         """The text that each position belongs to."""
         return np.repeat(np.arange(len(self.offsets) - 1, dtype=np.int32), np.diff(self.offsets))
 
+    def without_spaces(self) -> tuple["Layer", np.ndarray]:
+        """The other characters, and the position of each here. Reviewers space their words in every way."""
+        kept = self.symbols != ord(SPACE)
+        before = offsets_of(kept)
+        return Layer(self.symbols[kept], before[self.offsets], before[self.cuts], before[self.hidden]), np.flatnonzero(
+            kept
+        )
+
     def fits(self, n: int) -> np.ndarray:
         """Whether the n symbols from each position are an n-gram."""
         fits = np.ones(len(self.symbols), dtype=bool)

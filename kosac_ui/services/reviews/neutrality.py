@@ -23,7 +23,9 @@ Part = tuple[sparse.csr_array, bool, np.ndarray | float]
 """Rows of the design matrix, whether they are neutral, and their importance."""
 
 
-def _training_parts(lexicon: Lexicon, tokens: Tokens, texts: pd.DataFrame, opinion: np.ndarray, things: np.ndarray) -> list[Part]:
+def _training_parts(
+    lexicon: Lexicon, tokens: Tokens, texts: pd.DataFrame, opinion: np.ndarray, things: np.ndarray
+) -> list[Part]:
     """The neutral texts are single sentences, so the reviews' sentences are added too, lest length give it away."""
     random = np.random.default_rng(0)
     texts = texts.reset_index(drop=True)
@@ -46,8 +48,8 @@ def _training_parts(lexicon: Lexicon, tokens: Tokens, texts: pd.DataFrame, opini
     fact_and_opinion = 0.7 * (facts + pieces[random.choice(brief, len(neutral))])  # damped as a longer text is
     return [
         (facts, True, NEUTRAL_IMPORTANCE * neutral["importance"].to_numpy()),
-        (design_matrix(lexicon, mentions_of(tokens, things, 2000, words=1)), True, 1.5),
-        (design_matrix(lexicon, mentions_of(tokens, things, 2000, words=2)), True, 1.5),
+        (design_matrix(lexicon, mentions_of(tokens, things, 2000, words=1)), True, 0.3),
+        (design_matrix(lexicon, mentions_of(tokens, things, 2000, words=2)), True, 0.3),
         (pieces[plain], True, 0.12),  # many of these hold an opinion that the lexicon misses
         (reviews, False, polar["domain"].map(SHORT_DOMAINS).fillna(1).to_numpy()),
         (pieces[clear], False, 1.0),

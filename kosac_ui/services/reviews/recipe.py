@@ -31,10 +31,18 @@ CREDIT = N_(
 )
 LABELS = (NEG, NEU, POS)
 # Of each text in the fit; 1 in the other domains.
-IMPORTANCE = {"films": 2, "shopping": 1.3, "products": 2, "restaurants": 1.5, "everyday": 3.5, "opinion-free": 2.5, "so-so": 10}
+IMPORTANCE = {
+    "films": 2,
+    "shopping": 1.3,
+    "products": 2,
+    "restaurants": 1.5,
+    "everyday": 3.5,
+    "opinion-free": 2.5,
+    "so-so": 10,
+}
 SINGLE_CHARACTER_FREEDOM = 0.4
 MOST_ENTRIES = 520_000
-REVIEWS_CALLED_NEUTRAL = 0.022
+REVIEWS_CALLED_NEUTRAL = 0.025
 
 
 class _Polar(NamedTuple):
@@ -50,7 +58,7 @@ def _counted(tokens: Tokens, texts: pd.DataFrame, leanings: pd.Series) -> Lexico
     y = pd.Index(LABELS).get_indexer(texts["label"]).astype(np.int8)
     examples = Examples(tokens, y, LABELS, text_hashes(tokens.texts), Tokenizer())
     lexicon = count(examples, (1, 2, 3), 2, letters=(1, 2, 3, 4))
-    is_latin = pc.match_substring_regex(lexicon.entries, "([a-z].*|^␣)/CHAR$")  # or a bare space: they say nothing
+    is_latin = pc.match_substring_regex(lexicon.entries, "[a-z].*/CHAR$")  # pieces of English words say nothing here
     lexicon = lexicon.take(np.flatnonzero(~np.asarray(is_latin)))
     lacking = leanings.index[leanings.abs() > 0.2].difference(pd.Index(lexicon.entries.to_pylist()))
     return replace(
