@@ -17,6 +17,13 @@ from kosac_core import load_lexicon
 pytestmark = pytest.mark.slow
 
 
+def analyze(user, text):
+    """Every letter must come back, however the text is cut into clauses."""
+    editor(user).fill(text)
+    user.wait_until_idle()
+    assert "".join("".join(lit(user).all_text_contents()).split()) == "".join(text.split())
+
+
 def test_upload_build_browse_highlight_sweep_download_and_import(user):
     user.open("build?learn=counts")
     user.upload("내 리뷰.csv", REVIEWS.encode("cp949", "replace"))
@@ -36,8 +43,7 @@ def test_upload_build_browse_highlight_sweep_download_and_import(user):
 
     user.go("Analyze")
     user.chosen("Lexicon", "mine")
-    editor(user).fill("정말 맛있고 친절해요")
-    expect(lit(user)).to_have_text("정말 맛있고 친절해요")
+    analyze(user, "정말 맛있고 친절해요")
     expect(verdict(user)).to_have_text("▲ Positive")
 
     user.go("Tune")
@@ -130,8 +136,7 @@ def test_markup_stays_plain_text(user):
     assert not list(user.server.home.glob("visitors/*/*.parquet"))
 
     user.go("Analyze")
-    editor(user).fill(review)
-    expect(lit(user)).to_have_text(review)
+    analyze(user, review)
     plain()
     user.go("Browse")
     entries(user).first.click()
