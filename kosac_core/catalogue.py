@@ -2,8 +2,9 @@
 
 import threading
 from dataclasses import replace
-from functools import cache
 from pathlib import Path
+
+from cachetools import cached
 
 from .corpus import Corpus
 from .disk import BUNDLED
@@ -16,36 +17,27 @@ from .reading import read_corpus
 
 FEATURES = ("polarity", "intensity", "expressive-type", "nested-order", "subjectivity-polarity", "subjectivity-type")
 KOSAC_SHARE = 0.15
+KOSAC_TEMPERATURE = 3.0  # most entries were seen once, and that one use is counted again at each of three lengths
 _BUNDLED_LEXICONS = {"reviews": "reviews.parquet", "english": "english-words.tsv"}
 _BUNDLED_CORPORA = {"sample-ko": "sample-ko.tsv", "sample-en": "sample-en.tsv"}
 LEXICONS = (*_BUNDLED_LEXICONS, "polarity-blend", *(n for n, item in downloads().items() if item.content == "lexicon"))
 CORPORA = (*_BUNDLED_CORPORA, *(name for name, item in downloads().items() if item.content == "corpus"))
-_locks = {name: threading.Lock() for name in (*LEXICONS, *CORPORA)}
 
 
-@cache
-def _named_lexicon(name: str) -> Lexicon:
+@cached({}, condition=threading.Condition())
+def named_lexicon(name: str) -> Lexicon:
+    """The process's one copy. Threads that want it at the same time wait for one of them to load it."""
     if name in _BUNDLED_LEXICONS:
         return import_lexicon(BUNDLED / _BUNDLED_LEXICONS[name]).lexicon
     if name == "polarity-blend":
         return blend(named_lexicon("polarity"), named_lexicon("reviews"), KOSAC_SHARE)
-    return replace(import_lexicon(fetch(name)).lexicon, credit=downloads()[name].credit)
+    temperature = KOSAC_TEMPERATURE if name in FEATURES else 1.0
+    return replace(import_lexicon(fetch(name)).lexicon, credit=downloads()[name].credit, temperature=temperature)
 
 
-def named_lexicon(name: str) -> Lexicon:
-    """The process's one copy."""
-    with _locks[name]:
-        return _named_lexicon(name)
-
-
-@cache
-def _named_corpus(name: str) -> Corpus:
-    return replace(read_corpus(corpus_file(name)), name=name)
-
-
+@cached({}, condition=threading.Condition())
 def named_corpus(name: str) -> Corpus:
-    with _locks[name]:
-        return _named_corpus(name)
+    return replace(read_corpus(corpus_file(name)), name=name)
 
 
 def corpus_file(name: str) -> Path:

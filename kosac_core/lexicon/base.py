@@ -17,7 +17,7 @@ from .settings import CONTENT, GRAMMATICAL, Settings, parse_tags, tag_pattern
 from .variants import Variants
 
 _OWN_COLUMNS = {"entry", "ngram", "freq", "max.value", "max.prop", "weight", "reading", "score", "found", "rank"}
-_SCORING_FIELDS = ("labels", "kind", "tokenizer", "damped", "threshold")
+_SCORING_FIELDS = ("labels", "kind", "tokenizer", "damped", "threshold", "temperature")
 _SCORING_ARRAYS = ("counts", "evidence", "bias", "pinned")
 
 
@@ -53,6 +53,7 @@ class BaseLexicon:
     base             the lexicon before `edits`
     pinned           entries set by an edit: they silence the other matches that they overlap
     threshold        the polarity score above which a text is POS
+    temperature      divides every match in multi-scale scoring, which changes the certainty but not the verdict
     """
 
     entries: pa.Array
@@ -71,6 +72,7 @@ class BaseLexicon:
     base: "BaseLexicon | None" = None
     pinned: np.ndarray | None = None
     threshold: float = 0.0
+    temperature: float = 1.0
     corpus_checksum: str = ""
     start_from: str = ""
     start: "BaseLexicon | None" = None

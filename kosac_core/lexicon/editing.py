@@ -8,6 +8,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from ..corpus import NEG, NEU, POS
 from ..tokens.spelling import CHAR_TAG
 from .base import Edit
 from .keys import Keys
@@ -18,6 +19,12 @@ def holding(lexicon: Lexicon, entries: Iterable[str]) -> np.ndarray:
     """Whether each of the lexicon's entries contains any of these."""
     pattern = "|".join(re.sub(r"([^\w\s]|_)", lambda found: f"\\x{{{ord(found[0]):x}}}", entry) for entry in entries)
     return pc.match_substring_regex(lexicon.entries, f"(?:^| )(?:{pattern})(?: |$)").to_numpy(zero_copy_only=False)
+
+
+def _weights_of(edit: Edit, labels: Sequence[str]) -> list[float]:
+    """A word that is set to POS or NEG is an opinion, so it also counts against NEU."""
+    against = NEU if edit.label in (POS, NEG) else None
+    return [edit.strength * ((label == edit.label) - (label == against)) for label in labels]
 
 
 def with_edits(lexicon: Lexicon, edits: Sequence[Edit]) -> Lexicon:
@@ -45,7 +52,7 @@ def with_edits(lexicon: Lexicon, edits: Sequence[Edit]) -> Lexicon:
         keep[: len(base)] = ~holding(base, excluded)
     for row, (entry, edit) in zip(rows, latest.items(), strict=True):
         keep[row], pinned[row] = edit.action != "remove", not entry.endswith(CHAR_TAG)
-        weights[row] = [edit.strength * (label == edit.label) for label in base.labels]
+        weights[row] = _weights_of(edit, base.labels)
     grown = replace(
         base,
         entries=pa.concat_arrays([base.entries, new]),
@@ -72,5 +79,9 @@ def set_by_edits(lexicon: Lexicon) -> set[str]:
 def usual_strength(lexicon: Lexicon) -> float:
     """The weight of a clearly polar word in this lexicon: a sensible size for an entry that is set by hand."""
     base = lexicon.base or lexicon
-    words = np.ptp(base.evidence[(base.keys.sizes == 1) & ~base.keys.letters], axis=1)
-    return max(1.0, round(float(np.quantile(words, 0.99)), 1)) if len(words) else 2.0
+    strengths = np.abs(base.weight) if base.poles else np.ptp(base.evidence, axis=1)
+    words = strengths[(base.keys.sizes == 1) & ~base.keys.letters]
+    least = (
+        2.5 if base.keys.letters.any() and base.damped else 1.0
+    )  # there a word shares its weight with its characters
+    return max(least, round(float(np.quantile(words, 0.99)), 1)) if len(words) else 2.0

@@ -156,7 +156,9 @@ def _entries(lines: WordList, language: str | None) -> tuple[np.ndarray, np.ndar
     """Each line's entry in the one spelling, any reason why it cannot be one, and the tokenizer that finds them."""
     words = lines.words.reset_index(drop=True)
     comments = words.str.match(r"[#;]+ |[#;]{2,}$") & ~words.str.contains(f"{TAG}$")
-    reasons = np.select([comments, words.str.len() > 1000], [COMMENT, TOO_LONG], lines.reasons).astype(object)
+    reasons = np.select([comments, words.str.len() > limits.TEXT_CHARS], [COMMENT, TOO_LONG], lines.reasons).astype(
+        object
+    )
     language = language or _language(words[reasons == ""])
     if language == "ko":
         words = words.str.replace(f"({TAG});(.)", r"\1 \2", regex=True)

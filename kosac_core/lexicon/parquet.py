@@ -10,7 +10,7 @@ from ..disk import atomic
 from ..formats.parquet import parquet_bytes, with_description
 from .base import BaseLexicon
 
-PLAIN_FIELDS = ("kind", "damped", "source", "credit", "corpus_checksum", "start_from", "details")
+PLAIN_FIELDS = ("kind", "damped", "temperature", "source", "credit", "corpus_checksum", "start_from", "details")
 
 
 def _in_first_row(data: bytes | None, rows: int) -> pa.Array:

@@ -149,6 +149,7 @@ class Scorer:
             if weighted:
                 factors *= self._length_weights(matches)
             if not greedy and lexicon.kind == "counted" and not lexicon.damped:
+                factors /= lexicon.temperature
                 factors[lexicon.is_grammatical[matches.entry] & ~lexicon.is_typed[matches.entry]] *= GRAMMATICAL_SHARE
         return weighed, effects
 
