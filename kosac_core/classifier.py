@@ -43,7 +43,7 @@ class SentimentAnalyzer:
         return self.scorer.score(self._tokens(texts))
 
     def predict(self, texts: Iterable[str], threshold: float | None = None) -> list[str | None]:
-        """The likeliest label of each text, or None without evidence. `reviews` answers NEU where it sees no opinion."""
+        """The likeliest label of each text, or None without evidence. `reviews` answers NEU for no opinion."""
         return self.scorer.score(self._tokens(texts)).names(threshold)
 
     def predict_polarity_batch(self, texts: Iterable[str], threshold: float | None = None) -> list[str | None]:
