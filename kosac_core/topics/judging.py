@@ -16,7 +16,7 @@ FACTUAL = 0.8  # the probability of NEU from which a clause without an adjective
 # The rest are log-odds of POS against NEG.
 CLEAR = 1.0  # from here on a clause's own opinion stands, whatever surrounds it
 FAINT = 0.1  # and below this there is none
-MILD = 0.4  # happy reviews hold mild complaints too, so a fit to whole reviews understates them by about this much
+MILD = 0.3  # happy reviews hold mild complaints too, so a fit to whole reviews understates them by about this much
 FROM_SENTENCE, FROM_TEXT = 1.5, 1.5
 
 Cue = IntEnum("Cue", "CONCESSION CONTRAST BACKGROUND YARDSTICK SUBJECT")
@@ -24,8 +24,9 @@ _CUES = {
     Cue.CONCESSION: "지만/EC 으나/EC 나/EC 다지만/EC though although",
     Cue.CONTRAST: "는데/EC 은데/EC ㄴ데/EC 던데/EC 데/NNB",
     # How things were before, are elsewhere, or might have been.
-    Cue.BACKGROUND: "원래/NNG 원래/MAG 워낙/MAG 평소/NNG 기존/NNG 예전/NNG 그동안/NNG 요즘/NNG 다른/MM 타사/NNG 걱정/NNG "
-    "고민/NNG 후기/NNG ㄹ까/EC 을까/EC 면/EC 으면/EC 라서/EC 라/EC 저/NP 나/NP usually previous other worried afraid if",
+    Cue.BACKGROUND: "원래/NNG 원래/MAG 워낙/MAG 평소/NNG 기존/NNG 예전/NNG 그동안/NNG 요즘/NNG 다른/MM "
+    "타사/NNG 걱정/NNG 고민/NNG 후기/NNG ㄹ까/EC 을까/EC 면/EC 으면/EC 라서/EC 라/EC 저/NP 나/NP "
+    "usually previous other worried afraid if",
     Cue.YARDSTICK: "대비/NNG 보다/JKB 에/JKB 만큼/JKB 때문/NNB",  # after a thing that something else is measured by
     Cue.SUBJECT: "이/JKS 가/JKS 은/JX 는/JX ㄴ/JX 도/JX is was are were but",
 }
