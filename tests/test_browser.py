@@ -107,7 +107,7 @@ def test_visitors_see_only_their_own(browser, server, user):
 def test_markup_stays_plain_text(user):
     review = "=1+1 <script>alert(1)</script> ![x](http://127.0.0.1:{}/x.png) **굵게** :smile: $a$ 맛있다"
     review = review.format(user.server.port)
-    odd = "<b>*x*</b> :smile: www.a.invalid a@b.invalid ../'; --"
+    odd = "<s>*x*</s> :smile: www.a.invalid a@b.invalid ../'; --"
     labels = {"POS": f"={odd}", "NEG": '@"[a](b)" {k} $limit'}
     table = pd.DataFrame({f"review {odd}": review + " " + SAMPLE["text"], "label": SAMPLE["label"].map(labels)})
     table[f"+{odd}"] = table["label"]
@@ -115,20 +115,22 @@ def test_markup_stays_plain_text(user):
     def plain():
         user.wait_until_idle()
         main = user.page.locator('[data-testid="stMain"], [role="dialog"]')
-        expect(main.locator("script, img, em, del, .katex, a[href*='invalid'], a[href='b'], .text b")).to_have_count(0)
+        expect(main.locator("script, img, em, s, del, .katex, a[href*='invalid'], a[href='b'], .text b")).to_have_count(
+            0
+        )
         user.miss("😄")
 
     user.open("build")
-    user.upload("<i>*f* :smile:.csv", table[:120].to_csv(index=False))
+    user.upload("<q>*f* :smile:.csv", table[:120].to_csv(index=False))
     user.click("Reading options")
     user.choose("The first row", "names the columns")
     user.click("Reading options")
-    user.see("<i>*f*", "120 rows used")
+    user.see("<q>*f*", "120 rows used")
     plain()
     user.fill("Name of the lexicon", odd)
     user.click("Build lexicon")
     user.see("is ready")
-    expect(user.page.locator("h3")).to_have_text(re.compile(r"^<b>\*x\*</b> :.?smile:.? www.*is ready"))
+    expect(user.page.locator("h3")).to_have_text(re.compile(r"^<s>\*x\*</s> :.?smile:.? www.*is ready"))
     plain()
     assert set(load_lexicon(user.download("Download lexicon")).labels) == set(labels.values())
     user.choose("Format", "Excel")
@@ -155,12 +157,12 @@ def test_markup_stays_plain_text(user):
     user.see("the most confident first")
     plain()
     report = user.download("Report").read_text(encoding="utf-8")
-    assert "<b>*x*" not in report and "&lt;b&gt;*x*" in report
+    assert "<s>*x*" not in report and "&lt;s&gt;*x*" in report
     user.go("Library")
     plain()
     user.go("Score a file")
     user.upload("odd.json", table[:120].to_json(orient="records"))
-    user.see("Scoring the column review <b>*x*</b>")
+    user.see("Scoring the column review <s>*x*</s>")
     plain()
     user.section("By group")
     plain()
