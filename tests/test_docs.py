@@ -14,9 +14,8 @@ from conftest import ROOT
 import kosac_core
 from kosac_core import limits
 from kosac_core.downloads import downloads
-from kosac_core.reading import excel, layout, table
 from kosac_core.scoring import effects
-from kosac_core.scoring.explaining import Analysis, Match
+from kosac_core.scoring.explaining import Analysis, Clause, Match
 from kosac_ui.cli import app, main
 
 PAGES = ["README.md", "README.ko.md", "CHANGELOG.md", "data/README.md"]
@@ -98,11 +97,20 @@ def test_the_case_study_shows_what_its_sweep_prints(run_examples, shared):
 
 def test_every_command_is_listed_with_exactly_its_options():
     commands, _, explained = read("docs/reference.md").partition("### Options")
-    reading = set(re.findall(r"--\w[\w-]*", explained.partition("The reading options")[2].partition("###")[0]))
+
+    def table(title):
+        return set(re.findall(r"--\w[\w-]*", explained.partition(f"| {title} |")[2].partition("\n\n")[0]))
+
+    groups = {
+        "file options": table("File option"),
+        "file and label options": table("File option") | table("Label option"),
+    }
     for name, command in {"(none)": PROGRAM, **PROGRAM.commands}.items():
         row = re.search(rf"^\| `?{re.escape(name)} .*", commands, re.MULTILINE)
         assert row, f"{name} is undocumented"
-        listed = set(re.findall(r"(?<!\w)--?[a-z][\w-]*", row[0])) | (reading if "reading options" in row[0] else set())
+        listed = set(re.findall(r"(?<!\w)--?[a-z][\w-]*", row[0])) | next(
+            (flags for words, flags in groups.items() if words in row[0]), set()
+        )
         options = {flag for param in command.params for flag in param.opts + param.secondary_opts if flag[0] == "-"}
         assert listed == options - {"--output"}, name
         assert not [flag for flag in options if f"`{flag}`" not in explained]
@@ -117,13 +125,12 @@ def test_every_public_name_is_documented_with_its_parameters():
         if row[1] is not None:
             parameters = [each for each in inspect.signature(thing).parameters if each != "self"]
             assert re.findall(r"\w+", row[1]) == parameters, name
-    fields = [field.name for result in (Analysis, Match) for field in dataclasses.fields(result)]
+    fields = [field.name for result in (Analysis, Clause, Match) for field in dataclasses.fields(result)]
     assert not [name for name in fields if f"`{name}`" not in reference]
 
 
 def test_every_limit_is_in_the_table_with_its_value():
     stated = {name: value for name, value in vars(limits).items() if name.isupper() and name != "MB"}
-    stated |= {"MAX_CELLS": table.MAX_CELLS, "SHEET_CELLS": excel.SHEET_CELLS, "MAX_VALUES": layout.MAX_VALUES}
     rows = re.findall(r"\| ([\d,]+)( MB)? \|.*\| `(\w+)` \|$", read("docs/files.md"), re.MULTILINE)
     assert {name: int(number.replace(",", "")) * (limits.MB if mb else 1) for number, mb, name in rows} == stated
 
