@@ -1,7 +1,8 @@
 """A lexicon from few labels or none: python -m benchmarks.adapting [adapt] [poor] [seeds] [order] [time]
 
 All figures are balanced accuracy on texts that nothing was learned from. The methods were chosen on the DEVELOPMENT
-fields and on SST-2's training set; the REPORTED ones had no part in that. The seed words are model-written.
+fields, the restaurants and SST-2's training set; the REPORTED ones had no part in that. `reviews` has learned from the
+restaurants, so they serve only for seed words. Those are model-written.
 """
 
 import sys
@@ -24,7 +25,7 @@ from kosac_core.tokens.cache import Examples, tokenize_corpus
 from .common import COMMAND, header, measured, row
 from .fields import field
 
-DEVELOPMENT, REPORTED = ("clothes", "restaurants", "parks"), ("apps", "delivery", "cosmetics")
+DEVELOPMENT, REPORTED = ("clothes", "parks"), ("apps", "delivery", "cosmetics")
 DRAWS = {100: 5, 300: 3, 3000: 1}
 FIT = Settings(fit=True)
 SEEDS = {

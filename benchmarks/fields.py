@@ -1,4 +1,4 @@
-"""Labelled reviews from fields that the bundled lexicon was not learned from."""
+"""Labelled reviews by field. The bundled lexicons have learned from none of them but the restaurants."""
 
 import pandas as pd
 
