@@ -26,7 +26,7 @@ from .common import COMMAND, header, measured, row
 from .fields import field
 
 DEVELOPMENT, REPORTED = ("clothes", "parks"), ("apps", "delivery", "cosmetics")
-DRAWS = {100: 5, 300: 3, 3000: 1}
+DRAWS = {100: 5, 300: 3, 3000: 1}  # labels, and how many random draws are averaged
 FIT = Settings(fit=True)
 SEEDS = {
     "clothes": (

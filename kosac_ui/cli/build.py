@@ -59,11 +59,11 @@ def build(
             lexicon = build_streaming(pieces, settings, quick=quick, words=words, progress=progress)
         note("A streamed build holds no texts out. Use `evaluate` on another file for its accuracy.")
     else:
-        lexicon = _learn(open_corpus(files, read_options), settings, start_from, test, quick=quick, words=words)
+        lexicon = _learn(open_corpus(files, read_options), settings, start_from, test, output, quick=quick, words=words)
     save_lexicon(lexicon, output)
 
 
-def _learn(corpus: Any, settings: Any, start_from: str | None, test: bool | None, **analysis: Any) -> Any:
+def _learn(corpus: Any, settings: Any, start_from: str | None, test: bool | None, output: Path, **analysis: Any) -> Any:
     """Unless told, a large corpus is tested only if its figure can be set beside the bundled lexicon's."""
     from kosac_core.evaluation.holdout import after_edits, build_and_test
     from kosac_core.learning.building import build_lexicon, record_start, tokenizer_for
@@ -83,13 +83,13 @@ def _learn(corpus: Any, settings: Any, start_from: str | None, test: bool | None
     if start is not None:
         note(f"{lexicon.details['adapted']['start_share']:.0%} of the mix is the lexicon {name}, and the rest is new.")
     if test:
-        _note_figures(evaluation and after_edits(evaluation, lexicon.edits))
+        _note_figures(evaluation and after_edits(evaluation, lexicon.edits), output)
     else:
         note("Not tested. Add --test for a held-out figure.")
     return lexicon
 
 
-def _note_figures(evaluation: Any) -> None:
+def _note_figures(evaluation: Any, output: Path) -> None:
     from kosac_core.evaluation.comparing import BUNDLED_LEXICONS, against_bundled
 
     if evaluation is None:
@@ -105,7 +105,7 @@ def _note_figures(evaluation: Any) -> None:
             f"No fair comparison with {bundled}: it has other labels, or has seen these texts.",
         )
         return
-    note(comparison.summary("this lexicon", bundled))
+    note(comparison.summary(output.name, bundled))
     if comparison.difference < 0:
         advice = f" Add --start-from {bundled} to keep what {bundled} knows." if lexicon.start is None else ""
         note(f"It did worse than the bundled lexicon.{advice}")
