@@ -151,6 +151,7 @@ def test_a_similar_word_that_the_lexicon_lacks_can_be_added(user):
 def test_a_word_clicked_in_a_scored_file_is_quoted_from_that_file(user):
     user.open("score")
     user.upload("own.csv", "review\n" + "\n".join(f"{n}번 손님은 최고라고 했어요" for n in range(30)))
+    user.see("Scoring the column review of own")
     user.section("Texts")
     user.page.locator("mark[role=button]", has_text="최고").first.click()
     user.chosen("Corpus", "own")
