@@ -98,7 +98,8 @@ def signed_words(lexicon: Lexicon) -> Lexicon:
         return lexicon.take(np.flatnonzero(usable))
     is_polar = np.isin(lexicon.labels, (POS, NEG))[lexicon.evidence.argmax(axis=1)]
     rows = np.flatnonzero(usable & is_polar & lexicon.is_informative & (lexicon.keys.sizes == 1))
-    rows = rows[np.argsort(-np.abs(lexicon.weight[rows]), kind="stable")[:MOST_WORDS]]
+    usefulness = np.abs(lexicon.weight[rows]) * np.sqrt(lexicon.freq[rows] + 1)  # the very strongest words are rare
+    rows = rows[np.argsort(-usefulness, kind="stable")[:MOST_WORDS]]
     return replace(lexicon.take(rows), bias=None, damped=False)
 
 
@@ -111,7 +112,9 @@ def sums(words: Lexicon, tokens: Tokens) -> np.ndarray:
 def lexicon_notes(lexicon: Lexicon, corpus: Corpus) -> list[Message]:
     notes = []
     if lexicon.kind != "scored":
-        notes.append(Message("Only this lexicon's {limit:,} strongest single words are used.", limit=MOST_WORDS))
+        notes.append(
+            Message("Only {limit:,} of this lexicon's words are used: strong, frequent ones.", limit=MOST_WORDS)
+        )
     if corpus.name in lexicon.source.split(", "):
         notes.append(Message("The lexicon was learned from this corpus, so it looks better here than it is."))
     return notes
