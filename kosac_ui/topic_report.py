@@ -9,12 +9,12 @@ import pandas as pd
 
 from kosac_core.corpus import NEG, POS
 from kosac_core.formats.sheets import EXCEL_ROWS, excel_bytes, fits_excel
-from kosac_core.messages import Message, Plural
+from kosac_core.messages import N_, Message, Plural
 from kosac_core.stats import wilson
 
 from .charts.topics import heat_map, mention_kinds, mentions_chart, trend_chart
 from .documents import Markup, chart, document, table, tag
-from .language import plain, say_plain
+from .language import plain, say_plain, translate
 from .palette import colour
 from .services.findings import Finding, findings
 from .services.periods import FEW_TEXTS, period_name, suitable_period
@@ -32,6 +32,35 @@ _STYLE = (
     + "h3 { margin: 2rem 0 0; } h4, h3 + p { margin: 0.4rem 0; } li { margin: 0.3rem 0; }"
     + "section { break-inside: avoid; }"
 )
+_HEADINGS = {
+    "topic": N_("Topic"),
+    "words": N_("Words"),
+    "mentions": N_("Mentions"),
+    "praise": N_("Praise"),
+    "complaints": N_("Complaints"),
+    "neutral": N_("Neutral"),
+    "share_complaints": N_("Complaints (%)"),
+    "low": N_("95% interval from"),
+    "high": N_("95% interval to"),
+    "stars_lost": N_("Stars lost"),
+    "stars_error": N_("Stars lost ±"),
+    "said_in_complaints": N_("Said in complaints"),
+    "said_in_praise": N_("Said in praise"),
+    "period": N_("Period"),
+    "group": N_("Group"),
+    "texts": N_("Texts"),
+    "positive": N_("Positive"),
+    "negative": N_("Negative"),
+    "share_negative": N_("Negative (%)"),
+    "mentioning": N_("Texts that mention it"),
+    "praising": N_("Texts that praise it"),
+    "complaining": N_("Texts that complain of it"),
+    "share_complaining": N_("Complaining texts (%)"),
+    "predicted": N_("Verdict"),
+    "quote": N_("Quote"),
+    "context": N_("In context"),
+    "row": N_("Row"),
+}
 
 
 @dataclass(frozen=True)
@@ -195,7 +224,7 @@ def _long_table(tables: dict[str, CrossTable], part: str, names: list[str]) -> p
     keys = {part: np.array(names, dtype=object)[rows], "topic": np.array(any_mention.topics, dtype=object)[columns]}
     counts = {name: each.counts[rows, columns] for name, each in tables.items()}
     shares = {"share_complaining": complaining / texts, "low": low.clip(0), "high": high.clip(max=1)}
-    return pd.DataFrame({**keys, "texts": texts, **counts, **shares}).round(4)
+    return pd.DataFrame({**keys, "texts": texts, **counts, **shares})
 
 
 def _share_sheets(contents: _Contents) -> Iterator[tuple[str, pd.DataFrame]]:
@@ -204,12 +233,18 @@ def _share_sheets(contents: _Contents) -> Iterator[tuple[str, pd.DataFrame]]:
         course = trend(selection, period, NEG).rename(columns={"count": "negative", "share": "share_negative"})
         names = list(map(period_name, course["period"]))
         course.insert(2, "positive", trend(selection, period, POS)["count"])
-        yield plain("Over time"), course.assign(period=names).round(4)
+        yield plain("Over time"), course.assign(period=names)
         tables = {name: by_period(selection, period, verdict) for name, verdict in verdicts.items()}
         yield plain("Topics over time"), _long_table(tables, "period", names)
     if selection.study.groups is not None:
         tables = {name: by_group(selection, verdict) for name, verdict in verdicts.items()}
         yield plain("Topics by group"), _long_table(tables, "group", tables["mentioning"].parts.tolist())
+
+
+def _readable(frame: pd.DataFrame) -> pd.DataFrame:
+    """Headings in words, and shares as percentages."""
+    shares = {name: 100 * frame[name].astype(float) for name in frame.filter(regex="^share_|^low$|^high$")}
+    return frame.assign(**shares).round(2).rename(columns=lambda name: translate(_HEADINGS.get(name, name)))
 
 
 def workbook_bytes(selection: Selection, period: str | None = None) -> bytes:
@@ -240,10 +275,11 @@ def workbook_bytes(selection: Selection, period: str | None = None) -> bytes:
         plain("Findings"): pd.DataFrame(
             {plain("Findings"): [*map(say_plain, sentences), *explanations(with_costs=bool(len(contents.costs)))]}
         ),
-        plain("Topics"): pd.DataFrame(topics, columns=None if topics else ["topic", "words"]).round(4),
+        plain("Topics"): pd.DataFrame(topics, columns=None if topics else ["topic", "words"]),
         **dict(_share_sheets(contents)),
         plain("Quotes"): pd.DataFrame(quoted, columns=["topic", "predicted", "quote", "context", "row"]),
     }
+    sheets = {title: _readable(frame) for title, frame in sheets.items()}
     for title, frame in (
         (plain("Scored rows"), rows_table(selection, typed=True, explained=True)),
         (plain("Mentions"), selection.topics.mentions),

@@ -175,7 +175,7 @@ def test_names_and_quotes_stay_text_in_the_report_and_the_workbook():
         page, book = Page(report_html(selection)), workbook_bytes(selection)
     assert "img" not in page.tags and markup in page.text and "draws the most complaints" in page.text
     sheets = pd.read_excel(io.BytesIO(book), None, engine="calamine")
-    assert set(sheets["Topics"]["topic"]) == {markup, "=1+1"}
+    assert set(sheets["Topics"]["Topic"]) == {markup, "=1+1"}
     rows = sheets["Scored rows"]
     assert len(rows) == 200
     assert rows.loc[0, ["review", "complaints", "verdict_words"]].tolist() == [formula, "=1+1", "awful"]

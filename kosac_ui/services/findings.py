@@ -10,7 +10,7 @@ from scipy import sparse
 from kosac_core.corpus import NEG, POS
 from kosac_core.messages import Message
 
-from .periods import period_name, suitable_period
+from .periods import FEW_TEXTS, period_name, suitable_period
 from .study import Selection
 from .topic_figures import by_group, by_period, standouts, star_costs
 
@@ -90,7 +90,7 @@ def _changes(selection: Selection) -> Iterator[Finding]:
             )
         days = {"since": periods[0].start_time.date(), "until": periods[1].end_time.date()}
         yield Finding(sentence, {"topic": row.topic, "verdict": NEG, **days})
-    if found.empty and table.counts.any():
+    if found.empty and table.counts.any() and np.count_nonzero(table.texts >= FEW_TEXTS) > 1:
         yield Finding(Message("No topic's complaints change over time by more than chance could explain."))
 
 

@@ -21,7 +21,7 @@ from ...services.study import Selection
 from ...services.topic_figures import star_costs
 from ...services.topic_tables import rows_table
 from ...topic_report import report_html, workbook_bytes
-from ...topic_wording import complaint_share, explanations, star_cost, verdict_name
+from ...topic_wording import complaint_share, describe, explanations, star_cost, verdict_name
 from .quotes import Reader, as_pick
 
 
@@ -59,6 +59,8 @@ def downloads(selection: Selection) -> None:
         offer(_("Workbook"), partial(workbook_bytes, selection, period), f"{name} report", ".xlsx", help=tip)
     with st.popover(_("Scored rows"), icon=":material/table:"):
         st.caption(_("Every row and column, with predicted, polarity_score and matches added."))
+        if not selection.rows.all():
+            st.warning(_("Showing only: {filters}", filters=describe(selection.filters, selection.study)))
         for title, suffix in [("Excel", ".xlsx")] * fits + [("CSV", ".csv")]:
             offer(_("Download {format}", format=title), partial(rows, suffix), f"{name} scored", suffix)
 
