@@ -18,6 +18,7 @@ from . import pages
 from .common import COMMAND, TEST, TRAIN, bare_kiwi, header, made_corpus, measured, row
 
 ALL = ["nsmc", "1000", "1000-long", "150000", "150000-long", "1500000", "1500000-long"]
+SEEDS = "좋다,재미있다,최고,감동,훌륭하다", "나쁘다,지루하다,최악,실망,아깝다"
 
 
 def commands(corpus: Path, folder: Path, k: float) -> None:
@@ -28,7 +29,7 @@ def commands(corpus: Path, folder: Path, k: float) -> None:
         row(f"Command: {name}", f"{seconds:.2f} s", f"{seconds / k:.2f} K", f"{memory:.2f} GB")
 
     def build(name: str) -> list[str | Path]:
-        return ["build", corpus, "--force", "-o", folder / f"{name}.parquet"]
+        return ["build", corpus, "--no-test", "--force", "-o", folder / f"{name}.parquet"]
 
     timed("`--help`", "--help")
     score: list[str | Path] = ["score", "reviews", corpus, "--force", "-o", folder / "scored.csv"]
@@ -47,6 +48,10 @@ def commands(corpus: Path, folder: Path, k: float) -> None:
             measured([*COMMAND, *score])
         timed("score, once analysed", *score)
         timed("`--fit`, once analysed", *build("fitted"), "--fit")
+        timed("`--start-from reviews`, once analysed", *build("adapted"), "--start-from", "reviews")
+        timed("topics as a report, once analysed", "topics", "reviews", corpus, "-o", folder / "report.html")
+        seeds = ["--positive", SEEDS[0], "--negative", SEEDS[1]]
+        timed("expand, once analysed", "expand", corpus, *seeds, "-o", folder / "expanded.parquet")
         test = ["--test", str(TEST)] if corpus == TRAIN else []
         timed("sweep, once analysed", "sweep", corpus, *test, "--scoring", "greedy")
 
@@ -54,14 +59,20 @@ def commands(corpus: Path, folder: Path, k: float) -> None:
 def python(path: Path, k: float) -> None:
     from sklearn.feature_extraction.text import CountVectorizer
 
-    from kosac_core import SentimentAnalyzer, build_lexicon, load_lexicon, read_corpus, sweep
+    from kosac_core import (
+        SentimentAnalyzer,
+        build_lexicon,
+        expand_lexicon,
+        find_topics,
+        load_lexicon,
+        read_corpus,
+        sweep,
+    )
     from kosac_core.evaluation.holdout import after_edits, held_out_evaluation
     from kosac_core.lexicon.base import Edit
     from kosac_core.lexicon.combining import blend
     from kosac_core.tokens.cache import tokenize_corpus
-    from kosac_ui.services.browsing import Browser, View, opening_view
     from kosac_ui.services.comparing import compare
-    from kosac_ui.services.evidence import concordance
 
     def timed(name: str, work: Callable[[], object], times: int = 1) -> None:
         laps = []
@@ -88,15 +99,14 @@ def python(path: Path, k: float) -> None:
         del documents[:]
     timed("sweep", lambda: sweep(corpus, test if path == TRAIN else None, scoring="greedy"))
     timed("fit", lambda: build_lexicon(corpus, fit=True))
+    timed("adapt `reviews`", lambda: build_lexicon(corpus, start_from="reviews"))
+    timed("topics", lambda: find_topics(corpus.texts).summary)
+    timed("expand from seeds", lambda: expand_lexicon(corpus.texts, *(seeds.split(",") for seeds in SEEDS)))
     timed("blend with `reviews`", lambda: blend(lexicon, load_lexicon("reviews")))
     timed("compare with `reviews`", lambda: compare(lexicon, load_lexicon("reviews")))
     classifier, texts = SentimentAnalyzer("reviews"), iter(test.texts)
     timed("score one review with `reviews`", lambda: classifier.polarity_score(next(texts)), 300)
     timed("explain one review", lambda: classifier.analyze(next(texts)), 300)
-    browser, view = Browser(lexicon), opening_view(lexicon)
-    timed(f"Browse query on {len(lexicon):,} entries", lambda: browser.entries(view, "NEG", 25), 9)
-    timed("Browse query, no filter, by log-odds", lambda: browser.entries(View("log-odds"), "NEG", 25), 9)
-    timed("concordance of 영화", lambda: concordance(examples, "영화/NNG"), 5)
     evaluation, edit = held_out_evaluation(lexicon, corpus), Edit("set", ("최고/NNG",), "NEG", 2.0)
     timed("an edit and its new accuracy", lambda: after_edits(evaluation, (edit,)).accuracy, 3)
 

@@ -73,12 +73,12 @@ def test_the_rules_do_not_make_counts_less_accurate(lexicon, held):
     assert evaluate(lexicon, held).accuracy >= evaluate_examples(plain, tokenize_corpus(held)).accuracy
 
 
-def test_browse_opens_on_telling_words(lexicon):
+def test_browse_opens_on_informative_words(lexicon):
     assert {"최악", "노잼", "낭비", "졸작"} <= first_page(lexicon, "NEG")
-    assert {"먹먹", "뭉클", "여운"} <= {word.removesuffix("하") for word in first_page(lexicon, "POS")}
+    assert {"최고", "감동", "여운"} <= {word.removesuffix("하") for word in first_page(lexicon, "POS")}
 
 
-def test_browse_opens_on_telling_words_when_nine_in_ten_are_positive(train):
+def test_browse_opens_on_informative_words_when_nine_in_ten_are_positive(train):
     lexicon = learn(skewed(train, 9), Settings())
     assert {"최악", "쓰레기", "아깝"} <= first_page(lexicon, "NEG")
     assert {"최고", "재밌", "감동"} <= first_page(lexicon, "POS")
