@@ -34,7 +34,10 @@ def test_the_sample_opens_on_findings_and_every_figure_leads_to_quotes(user):
     user.section("Before and after a date")
     expect(user.page.locator(".numbers tr").filter(has_text="배송 · ▼")).to_contain_text("unlikely")
 
-    user.section("Findings")
+    for title in ("Compare two", "By group", "Findings"):
+        user.section(title)
+        user.text("As a chart").click()
+        expect(user.page.get_by_test_id("stExpander").locator(".js-plotly-plot")).to_be_visible()
     user.choose("Topic", "로그인")
     user.choose("Verdict", "▼ Complaints")
     user.click("Stars, dates, groups")

@@ -70,7 +70,7 @@ def as_chart(key: str, name: str, drawn: Callable[[], Any]) -> None:
     folded = st.expander(_("As a chart, to save as a picture"), key=f"as-chart-{key}", on_change="rerun")
     if folded.open:
         with folded:
-            parts.chart(drawn(), f"score-{key}", name=name)
+            parts.chart(drawn(), f"score-chart-{key}", name=name)
 
 
 def topics_table(reader: Reader) -> None:
