@@ -21,7 +21,7 @@ from ..tokens.cache import Examples
 
 FOLDS = 4
 ENOUGH_TEXTS = 200  # of each label, to choose two shares from: the remaining folds are then skipped
-MOST_TEXTS = 50_000  # to cross-validate on
+MOST_TEXTS = 20_000  # to cross-validate on
 FEWEST_USES = 5  # of a word, to say that its meaning changed
 MOST_NEUTRAL = 0.1  # the share of texts with another label that the adapted lexicon may call NEU
 
