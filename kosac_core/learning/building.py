@@ -5,8 +5,6 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-import numpy as np
-
 from ..catalogue import load_lexicon
 from ..corpus import Corpus
 from ..lexicon.editing import with_edits
@@ -57,10 +55,9 @@ def learn(
     settings: Settings,
     *,
     start: Lexicon | None = None,
-    importance: np.ndarray | None = None,
     progress: Progress = quiet,
 ) -> Lexicon:
-    """Count, filter and, if the settings say so, fit. `importance` makes some texts weigh more in the fit.
+    """Count, filter and, if the settings say so, fit.
 
     With `start`, the weights are always fitted, and then mixed with that lexicon's.
     """
@@ -81,7 +78,7 @@ def learn(
         return lexicon
     from .fitting import fit
 
-    return fit(lexicon, examples, blocks=blocks, importance=importance, progress=progress)
+    return fit(lexicon, examples, blocks=blocks, progress=progress)
 
 
 def record_start(lexicon: Lexicon, start: Lexicon | None, name: str) -> Lexicon:

@@ -65,13 +65,10 @@ class _Block:
 
     design: sparse.csr_array
     y: np.ndarray
-    importance: np.ndarray
     corpus_size: int
 
     def take(self, rows: np.ndarray) -> "_Block":
-        return _Block(
-            self.design[rows], self.y[rows], self.importance[rows], self.corpus_size - len(self.y) + len(rows)
-        )
+        return _Block(self.design[rows], self.y[rows], self.corpus_size - len(self.y) + len(rows))
 
 
 @dataclass(frozen=True)
@@ -114,7 +111,7 @@ def _train(
         scale = np.sqrt(np.abs(ratio)) * scales
         scaled = _with_data(features, scale.astype(np.float32)[features.indices])
         scaled.data *= features.data
-        balanced = _balanced_weights(target.astype(int), block.importance)
+        balanced = _balanced_weights(target.astype(int))
         with ThreadPoolExecutor(2) as pool:
             fits = [SGDClassifier(**options, eta0=rate).fit for rate in rates]
             jobs = [pool.submit(f, scaled, target, copy(start.slopes), copy(start.intercept), balanced) for f in fits]
@@ -130,17 +127,17 @@ def _weights(models: Sequence[_Model]) -> np.ndarray:
     return np.column_stack(np.broadcast_arrays(*(model.weights for model in models)))
 
 
-def _balanced_weights(y: np.ndarray, importance: np.ndarray) -> np.ndarray:
+def _balanced_weights(y: np.ndarray) -> np.ndarray:
     """Weights that give every label the same total, so that a skewed corpus does not tilt the verdicts."""
-    totals = np.bincount(y, importance)
-    return importance * importance.sum() / (np.count_nonzero(totals) * totals[y])
+    totals = np.bincount(y)
+    return len(y) / (np.count_nonzero(totals) * totals[y])
 
 
 def _calibrate(lexicon: Lexicon, held: _Block, weights: np.ndarray) -> tuple[float, np.ndarray]:
     """The validation loss, and the scale and shifts that minimise it, held near 1 and 0 when there is little data."""
     columns = [_column_view(lexicon, held.design, n) @ weights[:-1, n] for n in range(len(lexicon.labels))]
     logits, y = np.column_stack(columns) + weights[-1], held.y
-    weight = _balanced_weights(y, held.importance) / held.importance.mean()
+    weight = _balanced_weights(y)
 
     def loss(change: np.ndarray) -> float:
         right = softmax(logits * np.exp(change[0]) + change[1:])[np.arange(len(y)), y]
@@ -161,11 +158,10 @@ def fit(
     examples: Examples,
     *,
     blocks: int = 1,
-    importance: np.ndarray | None = None,
     progress: Progress = quiet,
 ) -> Lexicon:
     """Learn from block after block. In the last, a validation split chooses the learning rate and the calibration."""
-    y, shares = examples.y.astype(np.int64), np.ones(len(examples)) if importance is None else importance
+    y = examples.y.astype(np.int64)
     *earlier, last = _split_into_blocks(examples, blocks)
     steps = iter(range(blocks + 3))
 
@@ -173,7 +169,7 @@ def fit(
         progress(N_("Fitting weights"), next(steps), blocks + 3)
 
     def block(lexicon: Lexicon, rows: np.ndarray) -> _Block:
-        return _Block(design_matrix(lexicon, examples.tokens.take(rows)), y[rows], shares[rows], len(y))
+        return _Block(design_matrix(lexicon, examples.tokens.take(rows)), y[rows], len(y))
 
     step()
     lexicon = replace(counted, damped=True, kind="fitted", known_keys=counted.keys)
