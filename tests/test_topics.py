@@ -153,3 +153,9 @@ def test_topics_as_people_type_them():
         read_topics(Upload("t.csv", b"a,b\n1,2\n"))
     with pytest.raises(KosacError, match="a name"):
         clean_topics({" ": ["x"]})
+
+
+def test_with_the_bundled_lexicon_a_fact_is_neutral_and_a_mixed_review_is_split():
+    topics = {"배송": "배송", "포장": "포장"}
+    assert verdicts("배송은 화요일에 받았어요. 정말 최악이에요", topics, "reviews") == [["배송", "NEU"]]
+    assert verdicts("배송은 빨랐는데 포장이 엉망", topics, "reviews") == [["배송", "POS"], ["포장", "NEG"]]

@@ -13,6 +13,7 @@ from .words import Role, roles
 
 SURE = 1.1  # the clarity from which a mention can be quoted without a warning
 FACTUAL = 0.8  # the probability of NEU from which a clause without an adjective has no opinion
+FACTUAL_SENTENCE = 0.5  # lower for a whole sentence, since a piece of one often looks like a fact
 # The rest are log-odds of POS against NEG.
 CLEAR = 1.0  # from here on a clause's own opinion stands, whatever surrounds it
 FAINT = 0.1  # and below this there is none
@@ -48,13 +49,14 @@ def judge(lexicon: Lexicon, tokens: Tokens, scores: Scores, found: pd.DataFrame)
     def holding(marked: np.ndarray) -> np.ndarray:
         return np.logical_or.reduceat(marked, clauses.offsets[:-1]) if len(marked) else marked
 
-    role = tokens.per_token(roles)
+    role, stands_alone = tokens.per_token(roles), np.bincount(clauses.sentence)[clauses.sentence] == 1
     has_adjective = holding((role == Role.ADJECTIVE) | (role == Role.MAKES_ADJECTIVE))
 
     def opinion(rows: np.ndarray) -> np.ndarray:
         stated = (scores.matches[rows] > 0) & (np.abs(margins[rows]) > (0 if lexicon.damped else FAINT))
         if NEU in lexicon.labels:
-            stated &= (scores.take(rows).probabilities[:, lexicon.labels.index(NEU)] < FACTUAL) | has_adjective[rows]
+            neutral = scores.take(rows).probabilities[:, lexicon.labels.index(NEU)]
+            stated &= (neutral < np.where(stands_alone[rows], FACTUAL_SENTENCE, FACTUAL)) | has_adjective[rows]
         return (margins[rows] - MILD * lexicon.damped - 2 * np.arctanh(0.999 * lexicon.threshold)) * stated
 
     own, lent = opinion(clause), FROM_SENTENCE * np.tanh(opinion(following) / 2) * goes_on
