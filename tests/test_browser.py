@@ -56,7 +56,7 @@ def test_upload_build_browse_highlight_sweep_download_and_import(user):
     user.go("Library")
     user.section("Import")
     user.upload(saved)
-    user.see(f"{size:,} entries read, 0 lines not used")
+    user.see(f"{size:,} entries read", "0 lines not used")
     user.click("Save and browse")
     user.at("Browse")
     user.reload()
@@ -115,9 +115,8 @@ def test_markup_stays_plain_text(user):
     def plain():
         user.wait_until_idle()
         main = user.page.locator('[data-testid="stMain"], [role="dialog"]')
-        expect(main.locator("script, img, em, s, del, .katex, a[href*='invalid'], a[href='b'], .text b")).to_have_count(
-            0
-        )
+        markup = main.locator("script, img, em, s, del, .katex, a[href*='invalid'], a[href='b'], .text b")
+        assert markup.evaluate_all("all => all.map(each => each.parentElement.innerHTML)") == []
         user.miss("😄")
 
     user.open("build")

@@ -61,4 +61,4 @@ def test_a_lexicon_is_named_with_its_last_syllable_unfinished(user, type_into):
 def test_a_lesson_follows_the_unfinished_syllable(user, type_into):
     user.open("learn")
     type_into(user.page.get_by_role("textbox", name="Change the sentence"), "비싸요")
-    user.see("비싸/VA")
+    expect(user.page.locator("mark").first).to_have_text("비싸요")
