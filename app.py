@@ -6,7 +6,7 @@ from kosac_ui.server import lifespan, middleware
 
 
 def main() -> None:
-    from kosac_ui.frame import run  # imported here, so that the server listens before pandas has loaded
+    from kosac_ui.frame import run
     from kosac_ui.language import _
     from kosac_ui.panels.entry import show_open_entry
 

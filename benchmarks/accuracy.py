@@ -11,8 +11,8 @@ from sklearn.pipeline import make_pipeline
 from sklearn.svm import LinearSVC
 
 from kosac_core import Corpus, Lexicon, SentimentAnalyzer, build_lexicon, evaluate, load_lexicon, read_corpus
-from kosac_core.catalogue import named_corpus
 from kosac_core.evaluation.measuring import evaluate_examples
+from kosac_core.importing.catalogue import named_corpus
 from kosac_core.scoring.grammar import NO_RULES
 from kosac_core.scoring.scorer import Scorer
 from kosac_core.tokens.cache import tokenize_corpus
@@ -101,7 +101,7 @@ def others(train: Corpus, fitted: Lexicon) -> None:
 
 def unmatched_kosac(train: Corpus) -> None:
     """KOSAC's entries that hold a morpheme which the analyser does not produce."""
-    from kosac_core.downloads import fetch
+    from kosac_core.importing.downloads import fetch
     from kosac_core.tokens.spelling import fold, split_entry
     from kosac_core.tokens.tokenizer import Tokenizer
 

@@ -13,8 +13,8 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from kosac_core.catalogue import load_lexicon
 from kosac_core.evaluation.measuring import evaluate_examples
+from kosac_core.importing.catalogue import load_lexicon
 from kosac_core.learning.building import learn
 from kosac_core.learning.expanding import expand, seed_entries
 from kosac_core.lexicon.model import Lexicon

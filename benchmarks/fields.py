@@ -2,7 +2,8 @@
 
 import pandas as pd
 
-from kosac_core.corpus import NEG, POS, Corpus
+from kosac_core.corpus import Corpus
+from kosac_core.labels import NEG, POS
 from kosac_core.reading import read_corpus
 
 from .common import DATA

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from kosac_core.catalogue import named_corpus, named_lexicon
-from kosac_core.corpus import POS
+from kosac_core.importing.catalogue import named_corpus, named_lexicon
+from kosac_core.labels import POS
 from kosac_ui.services.lessons.ablation import Comparison, compare, feature_table
 from kosac_ui.services.lessons.curves import Curves, crossing, learning_curves
 from kosac_ui.services.lessons.material import labelled, sample, signed_words, sums, tokenize

@@ -35,14 +35,14 @@ _WATCH = """([selector, event]) => {
 }"""
 
 
-def _settle(page: Page) -> None:
+def _wait_until_idle(page: Page) -> None:
     page.wait_for_timeout(400)
     page.wait_for_selector("[data-test-script-state=notRunning]")
     page.wait_for_timeout(400)
 
 
 def _lap(page: Page, act: Callable[[], object], selector: str, event: str = "click") -> float:
-    _settle(page)
+    _wait_until_idle(page)
     page.evaluate(_WATCH, [selector, event])
     act()
     return page.evaluate("window.lap")
@@ -59,12 +59,12 @@ def _builds(page: Page, address: str, corpus: Path, k: float) -> None:
         row(f"Page: {name}", f"{seconds:.2f} s", f"{seconds / k:.2f} K", "")
 
     def click(name: str) -> float:
-        _settle(page)
+        _wait_until_idle(page)
         page.get_by_role("button", name=name).click()
         return time.perf_counter()
 
     page.goto(f"{address}/build")
-    _settle(page)
+    _wait_until_idle(page)
     page.locator("input[type=file]").set_input_files(corpus)
     since(time.perf_counter(), "upload and preview", "Use another file")
     began = click("Build lexicon")
@@ -79,20 +79,20 @@ def _builds(page: Page, address: str, corpus: Path, k: float) -> None:
     page.get_by_role("link", name="Evaluate").click()
     since(time.perf_counter(), "Evaluate, after a build", "the most confident first")
     page.get_by_role("link", name="Score a file").click()
-    _settle(page)
+    _wait_until_idle(page)
     page.locator("input[type=file]").set_input_files(TEST)
     since(time.perf_counter(), "score NSMC test, not yet analysed", "Click a bar")
     page.get_by_role("link", name="Library").click()
     _section(page, "Compare").first.wait_for()
-    _settle(page)
+    _wait_until_idle(page)
     _section(page, "Compare").first.click()
-    _settle(page)
+    _wait_until_idle(page)
     page.get_by_role("combobox", name="Second lexicon").click()
     page.get_by_role("option", name="Korean reviews, fitted").click()
     since(time.perf_counter(), "compare with `reviews`", "Opposite labels")
     page.get_by_role("link", name="Learn").click()
     for lesson, text in (("5", "Lines are means"), ("6", "cross-validation, with")):
-        _settle(page)
+        _wait_until_idle(page)
         _section(page, f"{lesson} · ").click()
         since(time.perf_counter(), f"lesson {lesson} on the corpus", text)
 
@@ -100,21 +100,21 @@ def _builds(page: Page, address: str, corpus: Path, k: float) -> None:
 def _clicks(page: Page, report: Callable[[str, list[float]], None]) -> None:
     page.get_by_role("link", name="Browse").click()
     page.locator("tr.link").first.wait_for()
-    _settle(page)
+    _wait_until_idle(page)
     if (onward := page.get_by_test_id("stPaginationNext")).count():
         report("Browse, next page", [_lap(page, onward.click, "tr.link")])
     laps = []
     for ranking in ("Lower bound", "Log-odds", "G²"):
         box = page.get_by_role("combobox", name="Rank by")
         box.scroll_into_view_if_needed()
-        _settle(page)  # scrolling closes an open list
+        _wait_until_idle(page)  # scrolling closes an open list
         box.click()
         laps.append(_lap(page, page.get_by_role("option", name=ranking).click, "tr.link", "pointerdown"))
     report("Browse, another ranking", laps)
     laps = []
     for number in range(3):
         laps.append(_lap(page, page.locator("tr.link").nth(number).click, ".review"))
-        _settle(page)
+        _wait_until_idle(page)
         page.keyboard.press("Escape")
     report("an entry, with its concordance", laps)
     report("term map", [_lap(page, _section(page, "Term map").click, ".annotation-text")])
@@ -129,7 +129,7 @@ def _clicks(page: Page, report: Callable[[str, list[float]], None]) -> None:
     report("what to mend", [_lap(page, _section(page, "What to mend").click, "tr.link")])
     page.locator("tr.link").first.click()
     _section(page, "Edit").last.wait_for()
-    _settle(page)
+    _wait_until_idle(page)
     _section(page, "Edit").last.click()
     report(
         "an edit and its new accuracy",

@@ -14,7 +14,7 @@ IMAGES = Path(__file__).parent.parent / "docs" / "images"
 _FLAGS = ["--disable-background-networking", "--disable-component-update"]
 
 
-def _settle(page: Page) -> None:
+def _wait_until_idle(page: Page) -> None:
     page.wait_for_timeout(1000)
     page.wait_for_selector("[data-test-script-state=notRunning]")
     page.wait_for_timeout(1000)
@@ -24,7 +24,7 @@ def _shoot(page: Page, name: str, ready: str) -> None:
     """Save the window, in 256 colours, once the selector `ready` is on it."""
     page.locator(ready).first.wait_for()
     page.mouse.move(0, 0)
-    _settle(page)
+    _wait_until_idle(page)
     path = IMAGES / f"{name}.png"
     page.screenshot(path=path)
     with Image.open(path) as image:
@@ -33,7 +33,7 @@ def _shoot(page: Page, name: str, ready: str) -> None:
 
 
 def _click(page: Page, name: str) -> None:
-    _settle(page)
+    _wait_until_idle(page)
     page.get_by_role("button", name=name).click()
 
 
@@ -48,13 +48,13 @@ def _tour(page: Page, address: str) -> None:
         page.goto(f"{address}/{path}")
         _shoot(page, name, ready)
     page.get_by_role("textbox", name="Search").fill("최고")
-    _settle(page)
+    _wait_until_idle(page)
     page.locator("tr.link").first.click()
     _shoot(page, "entry", ".review")
     page.goto(f"{address}/score?scored=drivers")
     _click(page, "Try it on the sample reviews")
     page.locator(".js-plotly-plot").wait_for()
-    _settle(page)
+    _wait_until_idle(page)
     _shoot(page, "score", ".js-plotly-plot")
     page.goto(f"{address}/build")
     _click(page, "Build lexicon")

@@ -14,7 +14,7 @@ import numpy as np
 import pandas as pd
 import psutil
 
-from kosac_core.catalogue import load_lexicon
+from kosac_core.importing.catalogue import load_lexicon
 from kosac_core.reading import Table, read_table
 from kosac_core.scoring.scorer import Scorer
 from kosac_core.topics.mentions import TopicFinder

@@ -6,8 +6,6 @@ from typing import TYPE_CHECKING
 __version__ = "2.0.0"
 
 if TYPE_CHECKING:  # for editors and type checkers
-    from .catalogue import FEATURES as FEATURES
-    from .catalogue import load_lexicon as load_lexicon
     from .classifier import SentimentAnalyzer as SentimentAnalyzer
     from .corpus import Corpus as Corpus
     from .evaluation.comparing import compare_lexicons as compare_lexicons
@@ -17,6 +15,8 @@ if TYPE_CHECKING:  # for editors and type checkers
     from .evaluation.measuring import evaluate as evaluate
     from .evaluation.tuning import sweep as sweep
     from .features import LexiconFeatures as LexiconFeatures
+    from .importing.catalogue import FEATURES as FEATURES
+    from .importing.catalogue import load_lexicon as load_lexicon
     from .learning.building import build_lexicon as build_lexicon
     from .learning.expanding import expand_lexicon as expand_lexicon
     from .lexicon.combining import add_lexicons as add_lexicons
@@ -37,7 +37,7 @@ _MODULES = {
     "Clause": "scoring.explaining",
     "Corpus": "corpus",
     "Evaluation": "evaluation.figures",
-    "FEATURES": "catalogue",
+    "FEATURES": "importing.catalogue",
     "KosacError": "messages",
     "Lexicon": "lexicon.model",
     "LexiconFeatures": "features",
@@ -54,7 +54,7 @@ _MODULES = {
     "expand_lexicon": "learning.expanding",
     "find_topics": "topics.mentions",
     "held_out_evaluation": "evaluation.holdout",
-    "load_lexicon": "catalogue",
+    "load_lexicon": "importing.catalogue",
     "read_corpus": "reading",
     "score_file": "topics.scored",
     "sweep": "evaluation.tuning",

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from .catalogue import FEATURES, load_lexicon
+from .importing.catalogue import FEATURES, load_lexicon
 from .lexicon.model import Lexicon
 from .messages import KosacError
 from .scoring.explaining import explain

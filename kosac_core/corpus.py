@@ -13,9 +13,6 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from .labels import NEG as NEG
-from .labels import NEU as NEU
-from .labels import POS as POS
 from .labels import map_labels
 from .messages import KosacError, Message
 from .text import guess_language, normalise

@@ -9,7 +9,7 @@ from sklearn.base import BaseEstimator, TransformerMixin
 from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted
 
-from .catalogue import load_lexicon
+from .importing.catalogue import load_lexicon
 from .lexicon.model import Lexicon
 from .scoring.matching import find_matches, matched_tokens
 from .scoring.scopes import count_negations

@@ -59,3 +59,11 @@ class KosacError(Exception):
     def __reduce__(self) -> tuple[Any, ...]:
         """Cross from a worker process with the values still apart from the template."""
         return type(self), (self.message,)
+
+
+Progress = Callable[[str, int, int], None]
+"""Called with the stage (a catalogue message), the steps done and the steps in all. It may raise to stop the work."""
+
+
+def quiet(stage: str, done: int, total: int) -> None:
+    """The default: report to nobody."""

@@ -7,7 +7,7 @@ from typing import Any
 import pandas as pd
 import streamlit as st
 
-from kosac_core.formats.sheets import csv_bytes
+from kosac_core.formats import csv_bytes
 from kosac_core.messages import KosacError, Message
 
 from .internals import page_refresher

@@ -10,11 +10,9 @@ from typing import Any
 import numpy as np
 import streamlit as st
 
-from kosac_core.lexicon.model import Lexicon
-from kosac_core.scoring.explaining import Analysis, Match, explain
-from kosac_core.scoring.scorer import Scorer
-from kosac_core.tokens.arrays import Tokens
-from kosac_core.tokens.display import written_form
+from kosac_core.lexicon import Lexicon
+from kosac_core.scoring import Analysis, Match, Scorer, explain
+from kosac_core.tokens import Tokens, written_form
 
 from . import address, drafts
 from .language import _, plain, plain_n

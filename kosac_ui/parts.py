@@ -8,7 +8,7 @@ from typing import Any
 import pandas as pd
 import streamlit as st
 
-from kosac_core.scoring.explaining import Analysis
+from kosac_core.scoring import Analysis
 
 from .downloads import file_stem
 from .internals import runtime

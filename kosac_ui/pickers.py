@@ -5,11 +5,10 @@ from typing import Any
 
 import streamlit as st
 
-from kosac_core.catalogue import files_needed
-from kosac_core.corpus import Corpus
-from kosac_core.downloads import accept, downloads, fetch, local_copy
-from kosac_core.lexicon.model import Lexicon
+from kosac_core.importing import accept, fetch, files_needed, local_copy, public_files
+from kosac_core.lexicon import Lexicon
 from kosac_core.messages import N_, Message
+from kosac_core.reading import Corpus
 
 from . import address, state
 from .language import _, md, plain, translate
@@ -80,13 +79,13 @@ def ensure_downloaded(names: Sequence[str], *, key: str = "") -> bool:
         return True
     with st.container(border=True):
         st.markdown(_("This needs public data that is not on this computer yet."))
-        st.caption(md(downloads()[missing[0]].credit))
+        st.caption(md(public_files()[missing[0]].credit))
         if st.button(_("Download"), icon=":material/cloud_download:", type="primary", key=f"fetch-{missing[0]}{key}"):
             with explained(), st.spinner(_("Downloading…")):
                 for file in missing:
                     fetch(file)
                 st.rerun()
-        links = ", ".join(f"[{md(downloads()[file].path)}]({downloads()[file].url})" for file in missing)
+        links = ", ".join(f"[{md(public_files()[file].path)}]({public_files()[file].url})" for file in missing)
         label = _("No internet here? Get these on another computer, and upload them:") + f" {links}"
         uploads = st.file_uploader(label, accept_multiple_files=True, key=f"accept-{names[0]}{key}")
         for upload in uploads:

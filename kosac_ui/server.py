@@ -66,8 +66,8 @@ middleware = [Middleware(VisitorCookie)]
 
 def _preload_and_clean_up(stopping: threading.Event) -> None:
     """Load what the first screen needs while the browser opens; then clear out expired visitors from time to time."""
-    from kosac_core.catalogue import named_lexicon
-    from kosac_core.tokens.tokenizer import kiwi
+    from kosac_core.importing import named_lexicon
+    from kosac_core.tokens import kiwi
 
     from .services.workspace import remove_expired_visitors
 

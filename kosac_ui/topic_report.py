@@ -7,8 +7,8 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
-from kosac_core.corpus import NEG, POS
-from kosac_core.formats.sheets import EXCEL_ROWS, excel_bytes, fits_excel
+from kosac_core.formats import EXCEL_ROWS, excel_bytes, fits_excel
+from kosac_core.labels import NEG, POS
 from kosac_core.messages import N_, Message, Plural
 from kosac_core.stats import wilson
 
@@ -244,7 +244,11 @@ def _share_sheets(contents: _Contents) -> Iterator[tuple[str, pd.DataFrame]]:
 def _readable(frame: pd.DataFrame) -> pd.DataFrame:
     """Headings in words, and shares as percentages."""
     shares = {name: 100 * frame[name].astype(float) for name in frame.filter(regex="^share_|^low$|^high$")}
-    return frame.assign(**shares).round(2).rename(columns=lambda name: translate(_HEADINGS.get(name, name)))
+    return (
+        frame.assign(**shares)
+        .round(2)
+        .rename(columns=lambda name: translate(_HEADINGS[name]) if name in _HEADINGS else name)
+    )
 
 
 def workbook_bytes(selection: Selection, period: str | None = None) -> bytes:

@@ -5,7 +5,7 @@ from typing import Any
 
 import pandas as pd
 
-from kosac_core.corpus import NEG, NEU, POS
+from kosac_core.labels import NEG, NEU, POS
 
 from .charts.topics import mention_kinds
 from .language import plain

@@ -5,10 +5,9 @@ from typing import Any
 
 import streamlit as st
 
-from kosac_core.corpus import Corpus
 from kosac_core.messages import Message
-from kosac_core.tokens.cache import Examples, is_tokenized, tokenize_corpus
-from kosac_core.tokens.tokenizer import Tokenizer
+from kosac_core.reading import Corpus
+from kosac_core.tokens import Examples, Tokenizer, is_tokenized, tokenize_corpus
 
 from . import state
 from .language import _, say, translate

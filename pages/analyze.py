@@ -2,8 +2,7 @@
 
 import streamlit as st
 
-from kosac_core.scoring.grammar import Rules
-from kosac_core.scoring.scorer import Scorer
+from kosac_core.scoring import Rules, Scorer
 from kosac_ui import address, drafts, pickers
 from kosac_ui.frame import heading, next_steps
 from kosac_ui.language import _

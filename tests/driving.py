@@ -167,8 +167,6 @@ class User:
             self.page.wait_for_function(_IDLE, polling=50)
         assert not self.page.get_by_test_id("stException").count(), self.server.news()
 
-    settle = wait_until_idle
-
     def second_tab(self):
         """Another tab of this visitor, still blank. It closes with this one."""
         tab = copy.copy(self)

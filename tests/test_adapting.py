@@ -10,15 +10,15 @@ from test_commands import run  # noqa: F401
 
 from kosac_core import Corpus, KosacError, build_lexicon, load_lexicon, read_corpus
 from kosac_core.disk import BUNDLED
-from kosac_core.learning.adapting import changed_words
 from kosac_core.learning.building import learn
 from kosac_core.lexicon.base import Edit
 from kosac_core.lexicon.editing import with_edits
 from kosac_core.lexicon.settings import Settings
-from kosac_core.progress import quiet
+from kosac_core.messages import quiet
 from kosac_core.scoring.scorer import Scorer
 from kosac_ui.services.builds import BuildRequest
 from kosac_ui.services.bundled import suits_bundled
+from kosac_ui.services.changed_words import changed_words
 from kosac_ui.services.workspace import Workspace
 
 

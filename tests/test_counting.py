@@ -7,11 +7,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from kosac_core import Corpus, KosacError, add_lexicons, build_lexicon
-from kosac_core.learning import streaming
 from kosac_core.learning.building import learn
 from kosac_core.learning.counting import count, count_with_part
-from kosac_core.learning.streaming import build_streaming
 from kosac_core.lexicon.settings import Settings
+from kosac_ui.services import streaming
+from kosac_ui.services.streaming import build_streaming
 
 THIRDS = slice(200), slice(200, 400), slice(400, None)
 

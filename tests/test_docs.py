@@ -13,7 +13,7 @@ from conftest import ROOT
 
 import kosac_core
 from kosac_core import limits
-from kosac_core.downloads import downloads
+from kosac_core.importing.downloads import public_files
 from kosac_core.scoring import effects
 from kosac_core.scoring.explaining import Analysis, Clause, Match
 from kosac_ui.cli import app, main
@@ -40,7 +40,7 @@ def examples(page):
 
 def needs_public_data(page):
     words = {word for example in examples(page) for word in re.findall(r"[\w-]+", str(example))}
-    return bool(words & {*downloads(), "polarity-blend", "rebuild-reviews"})
+    return bool(words & {*public_files(), "polarity-blend", "rebuild-reviews"})
 
 
 @pytest.fixture
@@ -143,7 +143,7 @@ def test_the_rules_are_described_with_their_factors():
 
 def test_all_data_is_credited():
     names = [path.name for path in (ROOT / "data").glob("[!.]*") if path.name != "README.md"]
-    assert not [name for name in [*names, *downloads()] if f"`{name}`" not in read("data/README.md")]
+    assert not [name for name in [*names, *public_files()] if f"`{name}`" not in read("data/README.md")]
 
 
 @pytest.mark.parametrize("page", ["README.md", "README.ko.md"])

@@ -12,8 +12,9 @@ from http.server import BaseHTTPRequestHandler, HTTPServer
 import pytest
 from conftest import need
 
-from kosac_core import KosacError, downloads
-from kosac_core.downloads import Download, accept, fetch, local_copy
+from kosac_core import KosacError
+from kosac_core.importing import downloads
+from kosac_core.importing.downloads import Download, accept, fetch, local_copy
 
 DATA = b"good\t2\nbad\t-2\n"
 
@@ -60,7 +61,7 @@ def publish(monkeypatch, tmp_path):
 
     def at(url):
         item = Download("lexicon", "en", "lists/words.txt", url, hashlib.sha256(DATA).hexdigest(), "")
-        monkeypatch.setattr(downloads, "downloads", lambda: {"words": item})
+        monkeypatch.setattr(downloads, "public_files", lambda: {"words": item})
 
     return at
 
@@ -150,5 +151,5 @@ def test_an_upload_stands_in_for_the_download(server, tmp_path, monkeypatch):
 
 
 def test_the_catalogue_pins_the_public_files(shared):
-    for name, item in downloads.downloads().items():
+    for name, item in downloads.public_files().items():
         assert hashlib.sha256(local_copy(name).read_bytes()).hexdigest() == item.sha256

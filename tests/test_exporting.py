@@ -18,10 +18,10 @@ from kiwipiepy import Kiwi
 
 from kosac_core import KosacError, SentimentAnalyzer, load_lexicon
 from kosac_core.formats.sheets import csv_bytes, excel_bytes, fits_excel, guard, unguard
+from kosac_core.importing.lexicons import import_lexicon
 from kosac_core.lexicon.base import Edit
 from kosac_core.lexicon.editing import with_edits, with_threshold
 from kosac_core.lexicon.exporting import SUFFIXES, export_bytes, losses
-from kosac_core.lexicon.importing import import_lexicon
 from kosac_core.reading import Upload
 from kosac_core.scoring.scorer import Scorer
 from kosac_core.tokens.tokenizer import Tokenizer

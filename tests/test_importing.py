@@ -10,8 +10,8 @@ from hypothesis import strategies as st
 
 from kosac_core import FEATURES, KosacError, SentimentAnalyzer, load_lexicon
 from kosac_core.formats.sheets import excel_bytes
+from kosac_core.importing.lexicons import import_lexicon, preview_import, unmatchable
 from kosac_core.lexicon.exporting import export_bytes
-from kosac_core.lexicon.importing import import_lexicon, preview_import, unmatchable
 from kosac_core.lexicon.phrases import entries_for
 from kosac_core.reading import Upload
 from kosac_core.tokens.display import written_form

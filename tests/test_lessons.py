@@ -11,8 +11,8 @@ from sklearn.pipeline import make_pipeline
 from sklearn.svm import LinearSVC
 
 from benchmarks import lessons as sanity
-from kosac_core.catalogue import named_corpus, named_lexicon
 from kosac_core.corpus import Corpus
+from kosac_core.importing.catalogue import named_corpus, named_lexicon
 from kosac_core.messages import KosacError
 from kosac_ui.services.lessons import ablation, curves, failures, material, probabilities, summing, vocabulary
 from kosac_ui.services.lessons.material import labelled, sample, signed_words, tokenize, word_list

@@ -35,7 +35,7 @@ def test_typing_composing_and_pasting(user):
     user.page.keyboard.insert_text(pasted)
     expect(lit(user).last).to_contain_text("감동")
     assert " ".join(lit(user).all_text_contents()).split() == pasted.split()
-    user.settle()
+    user.wait_until_idle()
     lit(user).locator("mark").first.hover()
     expect(user.page.locator(".st-key-lit .tip")).to_contain_text(re.compile(r"최고/NNG · NEG [\d,]+ .* max\.prop"))
     lit(user).locator("mark").first.click()
@@ -52,7 +52,7 @@ def test_typing_composing_and_pasting(user):
 def type_text(user, text):
     editor(user).fill(text)
     user.page.wait_for_timeout(200)
-    user.settle()
+    user.wait_until_idle()
 
 
 def test_pasted_lines_get_a_verdict_each_and_are_never_erased(user):
@@ -66,7 +66,7 @@ def test_pasted_lines_get_a_verdict_each_and_are_never_erased(user):
 
     user.page.get_by_role("button", name="Open in Analyze").nth(1).click()
     expect(editor(user)).to_have_value("최악입니다")
-    user.settle()
+    user.wait_until_idle()
     user.back()
     expect(editor(user)).to_have_value("\n".join(lines))
     user.click("Negation")
@@ -80,12 +80,12 @@ def test_a_review_opened_from_a_list_leaves_the_typed_one_and_the_readers_place(
     user.go("Library")
     user.section("Corpora")
     user.page.get_by_role("button", name="Page 2").last.click()
-    user.settle()
+    user.wait_until_idle()
     listed = user.page.locator(".review .text").all_text_contents()
     for leave in (user.back, lambda: user.click("Back to the list")):
         user.page.get_by_role("button", name="Open in Analyze").first.click()
         expect(editor(user)).to_have_value(listed[0])
-        user.settle()
+        user.wait_until_idle()
         leave()
         expect(user.page.locator(".review .text")).to_have_text(listed)
     user.go("Analyze")
@@ -102,7 +102,7 @@ def test_the_other_language_gets_no_verdict_until_the_lexicon_is_switched(user):
     user.click("Scoring")
     user.text("Negation: 안 좋다, not good").click()
     expect(verdict(user)).to_have_text("▲ Positive")
-    user.settle()
+    user.wait_until_idle()
     user.reload()
     user.see("Rules or n-gram weights are changed")
     user.click("Negation")

@@ -49,7 +49,7 @@ def test_a_sweep_shows_only_under_its_own_choices_and_outlives_a_reload(user):
     fitted = pd.read_csv(user.download("Download table"))
     assert fitted["entries"].min() > counted["entries"].max()
     user.text("Fitted weights").click()
-    user.settle()
+    user.wait_until_idle()
     assert pd.read_csv(user.download("Download table")).equals(counted)
     user.open("tune?test=gone")
     user.see("gone is not in your Library")
@@ -75,7 +75,7 @@ def test_evaluate_from_threshold_to_report(user):
     user.section("Cross-validation")
     user.page.get_by_role("spinbutton", name="Folds").fill("2")
     user.page.keyboard.press("Enter")
-    user.settle()
+    user.wait_until_idle()
     if user.text("Run the cross-validation").count():
         user.click("Run the cross-validation")
     user.see("2-fold cross-validation with seed 0", "All folds together")

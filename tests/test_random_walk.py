@@ -23,7 +23,7 @@ from playwright.sync_api import expect
 from screens import SAMPLE
 
 from kosac_core import Corpus, build_lexicon
-from kosac_core.catalogue import files_needed
+from kosac_core.importing.catalogue import files_needed
 from kosac_core.lexicon.base import Edit
 from kosac_core.lexicon.editing import with_edits
 from kosac_ui.services.workspace import Collection, Workspace

@@ -20,7 +20,7 @@ from kosac_core.lexicon.base import Edit
 from kosac_core.lexicon.editing import with_edits, with_threshold
 from kosac_ui.cli.commands import app
 from kosac_ui.language import speaking
-from kosac_ui.report import report_html
+from kosac_ui.panels.report import report_html
 from kosac_ui.services.reproducing import CITATION, Study, command_line
 from kosac_ui.services.workspace import Workspace
 

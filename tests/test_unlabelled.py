@@ -10,7 +10,7 @@ from test_commands import run  # noqa: F401
 
 from kosac_core import KosacError, evaluate, load_lexicon
 from kosac_core.learning.expanding import expand_lexicon, seed_entries
-from kosac_core.progress import quiet
+from kosac_core.messages import quiet
 from kosac_core.reading import read_table
 from kosac_core.tokens.similar import similar_words
 from kosac_core.tokens.tokenizer import Tokenizer

@@ -47,7 +47,20 @@ def start(script, *arguments):
 
 
 @pytest.mark.parametrize(
-    "name", ["../../out", "..", "a/b\\c", "CON", "%2F", "<b>*?", "&amp;<br>", "👩\u200d🍳", "영화 v1.2", ".x.partial", "가" * 60]
+    "name",
+    [
+        "../../out",
+        "..",
+        "a/b\\c",
+        "CON",
+        "%2F",
+        "<b>*?",
+        "&amp;<br>",
+        "👩\u200d🍳",
+        "영화 v1.2",
+        ".x.partial",
+        "가" * 60,
+    ],
 )
 def test_any_name_stays_a_name(space, tmp_path, name):
     assert space.save_lexicon(name, LEXICON) == name
@@ -273,7 +286,9 @@ def test_edits_and_the_threshold_are_in_the_file(space):
 
 
 def test_a_table_and_its_record_are_renamed_and_deleted_together(space):
-    item = space.save_table("scored", "shop", pd.DataFrame({"text": ["\ufeffzebra good", "zebra bad"]}), {"text_column": "text"})
+    item = space.save_table(
+        "scored", "shop", pd.DataFrame({"text": ["\ufeffzebra good", "zebra bad"]}), {"text_column": "text"}
+    )
     space.save_record(item, {"topics": ["배송"]}, over={})
     with pytest.raises(KosacError, match="has changed"):
         space.save_record(item, {"topics": []}, over={})

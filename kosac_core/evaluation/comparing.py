@@ -7,10 +7,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ..catalogue import named_lexicon
 from ..corpus import Corpus
-from ..messages import N_, KosacError, Message
-from ..progress import Progress, quiet
+from ..importing.catalogue import named_lexicon
+from ..messages import N_, KosacError, Message, Progress, quiet
 from ..scoring.scorer import Scorer
 from ..tokens.cache import Examples
 from .figures import Evaluation

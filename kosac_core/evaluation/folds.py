@@ -7,8 +7,7 @@ import numpy as np
 import pandas as pd
 
 from ..corpus import Corpus
-from ..messages import N_, KosacError, Message
-from ..progress import Progress, quiet
+from ..messages import N_, KosacError, Message, Progress, quiet
 from ..tokens.cache import Examples
 from .figures import FIGURES, Evaluation
 from .holdout import check_seed, own_recipe, rebuilt_scorer, unseen_by_start

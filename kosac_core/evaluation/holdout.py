@@ -12,16 +12,15 @@ import pandas as pd
 from cachetools import LRUCache, cached
 
 from ..corpus import Corpus, fingerprints, split_rows
+from ..importing.parquet import read_lexicon
 from ..learning.building import check_entries, check_labels, learn
 from ..learning.counting import count_with_part
 from ..lexicon.base import Edit
 from ..lexicon.editing import with_edits, with_threshold
-from ..lexicon.loading import read_lexicon
 from ..lexicon.model import Lexicon
 from ..lexicon.parquet import write_lexicon
 from ..lexicon.settings import Settings
-from ..messages import N_, KosacError, Message
-from ..progress import Progress, quiet
+from ..messages import N_, KosacError, Message, Progress, quiet
 from ..scoring.matching import rows_to_search, word_matches
 from ..scoring.scorer import Scorer, in_pieces
 from ..tokens.cache import Examples, cache_folder, tokenize_corpus

@@ -6,13 +6,12 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from ..catalogue import load_lexicon
 from ..classifier import SentimentAnalyzer
 from ..corpus import Corpus
+from ..importing.catalogue import load_lexicon
 from ..lexicon.editing import with_threshold
 from ..lexicon.model import Lexicon
-from ..messages import KosacError, Message, Plural
-from ..progress import Progress, quiet
+from ..messages import KosacError, Message, Plural, Progress, quiet
 from ..scoring.explaining import language_notes
 from ..scoring.scorer import Scorer
 from ..tokens.cache import Examples, tokenize_corpus

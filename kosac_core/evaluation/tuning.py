@@ -11,8 +11,7 @@ from .. import limits
 from ..corpus import Corpus
 from ..learning.building import check_labels, learn
 from ..lexicon.settings import Settings
-from ..messages import N_, KosacError
-from ..progress import Progress, quiet
+from ..messages import N_, KosacError, Progress, quiet
 from ..scoring.scorer import Scorer
 from ..tokens.cache import Examples, tokenize_corpus
 from ..tokens.tokenizer import Tokenizer

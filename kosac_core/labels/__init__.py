@@ -3,4 +3,4 @@
 from .mapping import Labelling, map_labels
 from .values import NEG, NEU, POS, typed_label
 
-__all__ = ["NEG", "NEU", "POS", "Labelling", "map_labels", "typed_label"]
+__all__ = ["Labelling", "NEG", "NEU", "POS", "map_labels", "typed_label"]

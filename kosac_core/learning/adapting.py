@@ -7,22 +7,19 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
-from scipy.optimize import minimize
-from scipy.special import log_softmax
+import scipy  # its submodules load on first use, which a counted build never makes
 
-from ..corpus import NEU, fingerprints
+from ..corpus import fingerprints
+from ..labels import NEU
 from ..lexicon.keys import Keys
 from ..lexicon.model import Lexicon
-from ..messages import N_
-from ..progress import Progress
+from ..messages import N_, Progress
 from ..scoring.scorer import Scorer
-from ..stats import wilson
 from ..tokens.cache import Examples
 
 FOLDS = 4
 ENOUGH_TEXTS = 200  # of each label, to choose two shares from: the remaining folds are then skipped
 MOST_TEXTS = 20_000  # to cross-validate on
-FEWEST_USES = 5  # of a word, to say that its meaning changed
 MOST_NEUTRAL = 0.1  # the share of texts with another label that the adapted lexicon may call NEU
 
 
@@ -71,11 +68,13 @@ def _choose_shares(logits: np.ndarray, y: np.ndarray) -> tuple[np.ndarray, np.nd
 
     def loss(values: np.ndarray) -> float:
         influence, shifts = values[:parts], values[parts:]
-        right = log_softmax(np.tensordot(influence / spread, logits, 1) + shifts, axis=1)[np.arange(texts), y]
+        right = scipy.special.log_softmax(np.tensordot(influence / spread, logits, 1) + shifts, axis=1)[
+            np.arange(texts), y
+        ]
         return 3 * ((influence - 0.3) ** 2).sum() + 3 * shifts @ shifts - weight @ right
 
     bounds = [(0, None)] * parts + [(None, None)] * width
-    best = minimize(loss, np.zeros(parts + width), bounds=bounds).x
+    best = scipy.optimize.minimize(loss, np.zeros(parts + width), bounds=bounds).x
     return best[:parts] / spread, best[parts:]
 
 
@@ -138,35 +137,4 @@ def adapt(
         start=replace(start, start=None, known_keys=start.keys),
         details={"adapted": {"start_share": float(influence[0] / max(influence.sum(), 1e-9)), "texts": len(examples)}},
         known_keys=Keys.join([own.keys, start.keys.take(inherited)]),
-    )
-
-
-def changed_words(lexicon: Lexicon) -> pd.DataFrame:
-    """The words whose use in an adapted lexicon's corpus clearly departs from the starting lexicon, the clearest first.
-
-    `before` and `after` are their weights. `change` is "reversed" or "weakened" where the corpus contradicts the
-    starting lexicon, and "new" where that had next to nothing on the word.
-    """
-    start, base = lexicon.start, lexicon.base or lexicon
-    if start is None or not (start.poles and base.poles):
-        return pd.DataFrame(columns=["entry", "before", "after", "change", "freq", *lexicon.count_columns])
-    words = base.take(np.flatnonzero((base.freq >= FEWEST_USES) & (base.keys.sizes == 1) & base.has_content))
-    rows = pc.index_in(words.entries, value_set=start.entries).fill_null(-1).to_numpy()
-    before, after = np.append(start.weight, 0)[rows], words.weight
-    polar = words.counts[:, list(base.poles)]
-    low, high = wilson(polar[:, 0], polar.sum(axis=1))
-    usual = polar[:, 0].sum() / max(polar.sum(), 1)
-    lean = np.select([low > usual, high < usual], [1, -1])
-    slight = np.abs(before) < np.abs(after) / 3
-    contradicted = (lean * before < 0) & (lean * (after - before) > 0)
-    change = np.select(
-        [slight & (lean * after > 0), contradicted & (lean * after > 0), contradicted],
-        ["new", "reversed", "weakened"],
-        "",
-    )
-    frame = words.to_frame()[["entry", "freq", *words.count_columns]].assign(before=before, after=after, change=change)
-    return (
-        frame.iloc[np.argsort(-np.abs(after - before) * np.log(words.freq), kind="stable")]
-        .query("change != ''")
-        .reset_index(drop=True)
     )

@@ -5,16 +5,17 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-from ..catalogue import load_lexicon
 from ..corpus import Corpus
+from ..importing.catalogue import load_lexicon
 from ..lexicon.editing import with_edits
 from ..lexicon.model import Lexicon
 from ..lexicon.settings import Settings
-from ..messages import N_, KosacError
-from ..progress import Progress, quiet
+from ..messages import N_, KosacError, Progress, quiet
 from ..tokens.cache import Examples, tokenize_corpus
 from ..tokens.tokenizer import Tokenizer
+from .adapting import adapt
 from .counting import count
+from .fitting import fit
 
 _CHARACTER_NGRAMS = {"ko": (1, 2, 3, 4), "en": (3, 4, 5)}
 _BLOCK_CHARS = 7_000_000  # a fit holds the matches of this much text at a time, in about 1 GB
@@ -63,8 +64,6 @@ def learn(
     """
     language = examples.tokenizer.language
     if start is not None:
-        from .adapting import adapt
-
         fitted = replace(settings, fit=True).resolved(len(examples), language)
         own = learn(examples, fitted, progress=progress)
         return adapt(start, examples, own, partial(learn, settings=fitted), progress)
@@ -76,8 +75,6 @@ def learn(
     lexicon = count(examples, settings.ngrams, least, letters=letters).filtered(settings)
     if not settings.fit or not len(lexicon):
         return lexicon
-    from .fitting import fit
-
     return fit(lexicon, examples, blocks=blocks, progress=progress)
 
 

@@ -11,14 +11,12 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 import pyarrow as pa
-from scipy import sparse
-from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS
+import scipy  # its submodules load on first use, which a counted build never makes
 
-from ..corpus import NEG, POS
+from ..labels import NEG, POS
 from ..lexicon.model import Lexicon
 from ..lexicon.phrases import entries_for, find_words
-from ..messages import N_, KosacError
-from ..progress import Progress, quiet
+from ..messages import N_, KosacError, Progress, quiet
 from ..scoring.scorer import Scorer, prepare
 from ..stats import correct_skew
 from ..text import guess_language
@@ -79,6 +77,8 @@ def _find_seeds(signs: dict[str, int], tokens: Tokens, tokenizer: Tokenizer) -> 
 
 def _opinion_weight(token: str, language: str) -> float:
     """How likely a word of this kind is to carry an opinion."""
+    from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS  # slow to import
+
     if language == "en":
         return float(token not in ENGLISH_STOP_WORDS and "'" not in token and not token.isdigit())
     return _TAG_WEIGHTS.get(token.rpartition("/")[2], 0.0)
@@ -94,7 +94,7 @@ def _by_similarity(entries: list[str], signs: np.ndarray) -> tuple[np.ndarray, n
     return table @ np.linalg.solve(table[known] + 0.3 * np.eye(len(known)), signs[known]), table.max(axis=1)
 
 
-def _by_cooccurrence(uses: sparse.coo_array, weights: np.ndarray) -> np.ndarray:
+def _by_cooccurrence(uses: "scipy.sparse.coo_array", weights: np.ndarray) -> np.ndarray:
     """Each entry's log-odds of being in positive company, judged by the other words of its texts."""
     others = (uses @ weights)[uses.row] - uses.data * weights[uses.col]
     lean = np.tanh(others) * np.sign(uses.data)
@@ -122,7 +122,7 @@ def expand(
 
     matches = Scorer(_word_list(entries, seed_weights, tokenizer)).by_text(tokens)
     matches = matches.groupby(["text", "entry"], as_index=False)["factor"].mean()
-    uses = sparse.coo_array((matches["factor"], (matches["text"], matches["entry"])), (len(tokens), len(entries)))
+    uses = scipy.sparse.coo_array((matches["factor"], (matches["text"], matches["entry"])), (len(tokens), len(entries)))
     texts = np.bincount(uses.col, minlength=len(entries))
     if not texts[seed_weights != 0].any():
         raise KosacError("None of the seed words is in these texts. Type words that the texts use.")

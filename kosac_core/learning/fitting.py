@@ -1,5 +1,7 @@
 """Learn a weight per entry: logistic regression on the scorer's own matches, scaled by Naive Bayes log-ratios."""
 
+from __future__ import annotations
+
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from copy import copy
@@ -7,15 +9,12 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
-from scipy import sparse
-from scipy.optimize import minimize
-from sklearn.linear_model import SGDClassifier
+import scipy  # its submodules load on first use, which a counted build never makes
 
 from ..corpus import split_rows
 from ..lexicon.base import softmax
 from ..lexicon.model import Lexicon
-from ..messages import N_
-from ..progress import Progress, quiet
+from ..messages import N_, Progress, quiet
 from ..scoring.scorer import Scorer, in_pieces
 from ..stats import correct_skew
 from ..tokens.arrays import Tokens
@@ -34,27 +33,27 @@ def feature_scales(lexicon: Lexicon) -> np.ndarray:
     return np.where(lexicon.has_content, np.where(lexicon.keys.sizes == 1, 1.3, 1.0), 0.6)
 
 
-def design_matrix(lexicon: Lexicon, tokens: Tokens) -> sparse.csr_array:
+def design_matrix(lexicon: Lexicon, tokens: Tokens) -> scipy.sparse.csr_array:
     """A row per text and a column per entry, holding the factors that the scorer will apply."""
     scorer = Scorer(lexicon)
 
-    def rows(piece: Tokens) -> sparse.csr_array:
+    def rows(piece: Tokens) -> scipy.sparse.csr_array:
         weighed = scorer.weigh(piece)[0]
         text = np.concatenate([matches.text for matches, _ in weighed])
         order = np.argsort(text, kind="stable")
         entry = np.concatenate([matches.entry for matches, _ in weighed])[order]
         factor = np.concatenate([factors for _, factors in weighed], dtype=np.float32)[order]
         starts = np.searchsorted(text[order], np.arange(len(piece) + 1)).astype(np.int32)
-        return sparse.csr_array((factor, entry, starts), shape=(len(piece), len(lexicon)))
+        return scipy.sparse.csr_array((factor, entry, starts), shape=(len(piece), len(lexicon)))
 
-    return sparse.vstack(list(in_pieces(rows, tokens)), format="csr")
-
-
-def _with_data(design: sparse.csr_array, data: np.ndarray) -> sparse.csr_array:
-    return sparse.csr_array((data, design.indices, design.indptr), shape=design.shape)
+    return scipy.sparse.vstack(list(in_pieces(rows, tokens)), format="csr")
 
 
-def _column_view(lexicon: Lexicon, design: sparse.csr_array, column: int) -> sparse.csr_array:
+def _with_data(design: scipy.sparse.csr_array, data: np.ndarray) -> scipy.sparse.csr_array:
+    return scipy.sparse.csr_array((data, design.indices, design.indptr), shape=design.shape)
+
+
+def _column_view(lexicon: Lexicon, design: scipy.sparse.csr_array, column: int) -> scipy.sparse.csr_array:
     """Negation reverses a match for POS and NEG, and for no other label."""
     return design if column in (lexicon.poles or ()) else _with_data(design, np.abs(design.data))
 
@@ -63,11 +62,11 @@ def _column_view(lexicon: Lexicon, design: sparse.csr_array, column: int) -> spa
 class _Block:
     """Texts to learn from. `corpus_size` is the number of texts in this block and the others."""
 
-    design: sparse.csr_array
+    design: scipy.sparse.csr_array
     y: np.ndarray
     corpus_size: int
 
-    def take(self, rows: np.ndarray) -> "_Block":
+    def take(self, rows: np.ndarray) -> _Block:
         return _Block(self.design[rows], self.y[rows], self.corpus_size - len(self.y) + len(rows))
 
 
@@ -81,7 +80,7 @@ class _Model:
     weights: Any = 0
 
 
-def count_uses(features: sparse.csr_array, target: np.ndarray) -> np.ndarray:
+def count_uses(features: scipy.sparse.csr_array, target: np.ndarray) -> np.ndarray:
     sides, signs = np.column_stack([~target, target]).astype(np.float32), _with_data(features, np.sign(features.data))
     net = signs.T @ sides
     np.abs(signs.data, out=signs.data)
@@ -99,6 +98,8 @@ def _train(
     lexicon: Lexicon, block: _Block, rates: Sequence[float], earlier: Sequence[_Model] = ()
 ) -> list[list[_Model]]:
     """For each learning rate, a model per label that goes on from the `earlier` one. Of two labels, one is enough."""
+    from sklearn.linear_model import SGDClassifier  # slow to import
+
     width, scales = len(lexicon.labels), feature_scales(lexicon)
     results = [[_Model()] * width for _ in rates]
     options = {"loss": "log_loss", "learning_rate": "constant", "average": True, "tol": None, "random_state": 0}
@@ -143,7 +144,7 @@ def _calibrate(lexicon: Lexicon, held: _Block, weights: np.ndarray) -> tuple[flo
         right = softmax(logits * np.exp(change[0]) + change[1:])[np.arange(len(y)), y]
         return (2 * change[0] ** 2 + 20 * change[1:] @ change[1:] - weight @ np.log(right + 1e-12)) / len(y)
 
-    best = minimize(loss, np.zeros(1 + logits.shape[1]), method="L-BFGS-B")
+    best = scipy.optimize.minimize(loss, np.zeros(1 + logits.shape[1]), method="L-BFGS-B")
     return best.fun, best.x
 
 

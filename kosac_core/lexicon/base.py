@@ -9,7 +9,7 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from ..corpus import NEG, POS
+from ..labels import NEG, POS
 from ..stats import correct_skew
 from ..tokens.tokenizer import Tokenizer
 from .keys import Keys

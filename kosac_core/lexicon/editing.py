@@ -8,7 +8,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from ..corpus import NEG, NEU, POS
+from ..labels import NEG, NEU, POS
 from ..tokens.spelling import CHAR_TAG
 from .base import Edit
 from .keys import Keys

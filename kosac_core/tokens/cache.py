@@ -25,8 +25,7 @@ import pyarrow.compute as pc
 from .. import limits
 from ..corpus import Corpus, as_array, split_rows
 from ..disk import atomic, folder_bytes, home
-from ..messages import N_, KosacError
-from ..progress import Progress, quiet
+from ..messages import N_, KosacError, Progress, quiet
 from .arrays import PER_TOKEN, Tokens
 from .tokenizer import Tokenizer
 

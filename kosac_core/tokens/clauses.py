@@ -154,7 +154,7 @@ _ENGLISH_CLAUSE_ENDS = (
     ),
 )
 
-PATTERNS = {
+PATTERNS: dict[str, tuple[Grammar, dict[int, tuple[Pattern, ...]]]] = {
     "ko": (KOREAN, {CLAUSE: _KOREAN_CLAUSE_ENDS, SENTENCE: _KOREAN_SENTENCE_ENDS}),
     "en": (ENGLISH, {CLAUSE: _ENGLISH_CLAUSE_ENDS}),
 }

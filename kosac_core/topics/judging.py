@@ -5,7 +5,7 @@ from enum import IntEnum
 import numpy as np
 import pandas as pd
 
-from ..corpus import NEU
+from ..labels import NEU
 from ..lexicon.model import Lexicon
 from ..scoring.scorer import Scores
 from ..tokens.arrays import Tokens

@@ -9,8 +9,8 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
-from ..catalogue import load_lexicon
-from ..corpus import NEG, NEU, POS
+from ..importing.catalogue import load_lexicon
+from ..labels import NEG, NEU, POS
 from ..lexicon.model import Lexicon
 from ..messages import KosacError
 from ..scoring.scorer import Scorer, Scores, in_other_language, prepare

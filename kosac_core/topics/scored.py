@@ -8,11 +8,10 @@ import numpy as np
 import pandas as pd
 
 from .. import limits
-from ..catalogue import load_lexicon
+from ..importing.catalogue import load_lexicon
 from ..lexicon.editing import with_threshold
 from ..lexicon.model import Lexicon
-from ..messages import N_, KosacError, Message
-from ..progress import Progress, quiet
+from ..messages import N_, KosacError, Message, Progress, quiet
 from ..reading import Source, Table, clean_texts, guess_layout, read_table
 from ..scoring.explaining import language_notes
 from ..scoring.scorer import Scorer, Scores, find_mixed, in_other_language

@@ -10,8 +10,8 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from ..catalogue import named_lexicon
 from ..disk import BUNDLED
+from ..importing.catalogue import named_lexicon
 from ..tokens.arrays import Tokens
 
 

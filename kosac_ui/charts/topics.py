@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
-from kosac_core.corpus import NEG, NEU, POS
+from kosac_core.labels import NEG, NEU, POS
 
 from ..language import plain
 from ..palette import MUTED, colour
@@ -49,8 +49,8 @@ def mentions_chart(summary: pd.DataFrame) -> go.Figure:
         )
         for verdict, (column, title) in mention_kinds().items()
     ]
-    layout = {"barmode": "stack", "legend_traceorder": "normal", "yaxis": _named_rows(names)}
-    return figure(traces, plain("Mentions"), height=110 + 24 * len(names), **layout)
+    drawn = figure(traces, plain("Mentions"), height=110 + 24 * len(names), yaxis=_named_rows(names))
+    return drawn.update_layout(barmode="stack", legend_traceorder="normal")
 
 
 def trend_chart(trend: pd.DataFrame, title: str, tint: str) -> go.Figure:

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
-from kosac_core.evaluation.tuning import show_setting
+from kosac_core.evaluation import show_setting
 
 from ..language import plain, translate
 from ..palette import ACCENT, MUTED, SERIES, colour

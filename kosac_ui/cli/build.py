@@ -38,8 +38,7 @@ def build(
 ) -> None:
     """Learn a lexicon from a labelled corpus."""
     check_output(output, force, files)
-    from kosac_core.lexicon.exporting import format_of
-    from kosac_core.lexicon.settings import Settings, parse_numbers
+    from kosac_core.lexicon import Settings, format_of, parse_numbers
 
     format_of(output)
     settings, words = (
@@ -51,8 +50,9 @@ def build(
     if len(files) == 1 and (
         stream or (not settings.fit and files[0].is_file() and files[0].stat().st_size > 200 << 20)
     ):
-        from kosac_core.learning.streaming import build_streaming
         from kosac_core.reading import stream_corpus
+
+        from ..services.streaming import build_streaming
 
         pieces = counted_pieces(stream_corpus(files[0], **read_options))
         with progress_bar() as progress:
@@ -65,8 +65,8 @@ def build(
 
 def _learn(corpus: Any, settings: Any, start_from: str | None, test: bool | None, output: Path, **analysis: Any) -> Any:
     """Unless told, a large corpus is tested only if its figure can be set beside the bundled lexicon's."""
-    from kosac_core.evaluation.holdout import after_edits, build_and_test
-    from kosac_core.learning.building import build_lexicon, record_start, tokenizer_for
+    from kosac_core.evaluation import after_edits, build_and_test
+    from kosac_core.learning import build_lexicon, record_start, tokenizer_for
 
     from ..services.bundled import suits_bundled
 
@@ -90,7 +90,7 @@ def _learn(corpus: Any, settings: Any, start_from: str | None, test: bool | None
 
 
 def _note_figures(evaluation: Any, output: Path) -> None:
-    from kosac_core.evaluation.comparing import BUNDLED_LEXICONS, against_bundled
+    from kosac_core.evaluation import BUNDLED_LEXICONS, against_bundled
 
     if evaluation is None:
         note("The corpus is too small to hold texts out, so there are no accuracy figures.")
@@ -123,12 +123,12 @@ def expand(
 ) -> None:
     """Make a lexicon from seed words and texts without labels."""
     check_output(output, force, [file])
-    from kosac_core.learning.expanding import expand_lexicon
-    from kosac_core.lexicon.exporting import format_of
+    from kosac_core.learning import expand_lexicon
+    from kosac_core.lexicon import format_of
     from kosac_core.limits import TEXT_CHARS
     from kosac_core.reading import clean_texts
     from kosac_core.text import guess_language
-    from kosac_core.tokens.display import written_form
+    from kosac_core.tokens import written_form
 
     format_of(output)
     typed = [",".join(words) for words in (positive, negative, reject or ())]
@@ -152,8 +152,9 @@ def expand(
 def rebuild_reviews(output: Output, force: Force = False) -> None:
     """Learn the bundled lexicon again from its public corpora."""
     check_output(output, force, [])
-    from kosac_core.lexicon.exporting import format_of
-    from kosac_ui.services.reviews.recipe import build_reviews
+    from kosac_core.lexicon import format_of
+
+    from ..services.reviews.recipe import build_reviews
 
     format_of(output)
     with progress_bar() as progress:

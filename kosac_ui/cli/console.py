@@ -9,8 +9,7 @@ from typing import Any
 
 import typer
 
-from kosac_core.messages import KosacError
-from kosac_core.progress import Progress, quiet
+from kosac_core.messages import KosacError, Progress, quiet
 
 
 def note(*lines: object) -> None:

@@ -42,12 +42,11 @@ def evaluate(
     json: Json = False,
 ) -> None:
     """Measure a lexicon on a labelled corpus."""
-    from kosac_core.evaluation import measuring
-    from kosac_core.evaluation.folds import cross_validate
-    from kosac_core.evaluation.holdout import held_out_evaluation
+    from kosac_core.evaluation import Evaluation, cross_validate, held_out_evaluation
+    from kosac_core.evaluation import evaluate as run_evaluate
 
     loaded, corpus = open_lexicon(lexicon), open_corpus(files, read_options)
-    result: measuring.Evaluation
+    result: Evaluation
     with progress_bar() as progress:
         options: dict[str, Any] = {"scoring": scoring, "threshold": threshold, "progress": progress}
         if folds is not None:
@@ -55,7 +54,7 @@ def evaluate(
         elif held_out:
             result = held_out_evaluation(loaded, corpus, seed=seed, **options)
         else:
-            result = measuring.evaluate(loaded, corpus, **options)
+            result = run_evaluate(loaded, corpus, **options)
     note(*result.notes)
     if result.held_out is False and loaded.corpus_checksum == result.corpus_checksum and not held_out:
         note("For fair figures, add --held-out or --folds 5.")
@@ -79,8 +78,7 @@ def compare(
     json: Json = False,
 ) -> None:
     """Test two lexicons on the same texts, and say whether the gap is more than chance."""
-    from kosac_core.evaluation.comparing import compare_lexicons
-    from kosac_core.evaluation.figures import FIGURES
+    from kosac_core.evaluation import FIGURES, compare_lexicons
 
     lexicons, corpus = (open_lexicon(first), open_lexicon(second)), open_corpus(files, read_options)
     with progress_bar() as progress:
@@ -106,8 +104,8 @@ def sweep(
     json: Json = False,
 ) -> None:
     """Change one setting at a time, and measure each lexicon."""
-    from kosac_core.evaluation import tuning
-    from kosac_core.evaluation.figures import FIGURES
+    from kosac_core.evaluation import FIGURES
+    from kosac_core.evaluation import sweep as run_sweep
 
     from ..services.takeaways import takeaways
 
@@ -115,7 +113,7 @@ def sweep(
     if fit and scoring == "greedy":
         note("Greedy matching ignores fitted weights, so these figures come from the counts.")
     with progress_bar() as progress:
-        table = tuning.sweep(corpus, held, scoring=scoring, fit=fit, progress=progress)
+        table = run_sweep(corpus, held, scoring=scoring, fit=fit, progress=progress)
     rows = table[["knob", "setting", "entries", "rows", *FIGURES]]
     show((rows if json else rows.rename(columns={"knob": "setting", "setting": "value"})).to_dict("records"), json)
     note(*takeaways(table))

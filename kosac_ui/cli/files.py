@@ -51,7 +51,7 @@ def add(
 ) -> None:
     """Add up lexicons that were counted from separate parts of a corpus."""
     check_output(output, force, [])
-    from kosac_core.lexicon.combining import add_lexicons
+    from kosac_core.lexicon import add_lexicons
 
     total = add_lexicons([open_lexicon(name, encoding=encoding) for name in lexicons])
     save_lexicon(total.take((total.freq >= min_freq).nonzero()[0]), output)

@@ -11,7 +11,7 @@ from .console import note
 
 
 def open_corpus(files: list[Path], options: dict[str, Any]) -> Any:
-    from kosac_core.catalogue import CORPORA
+    from kosac_core.importing import CORPORA
     from kosac_core.reading import read_corpus
 
     from ..services.advice import advice
@@ -42,8 +42,7 @@ def open_texts(file: Path, options: dict[str, Any], *, language: str | None = No
 
 def open_lexicon(*names: str, **options: Any) -> Any:
     """A lexicon by its name, its file, or a file for each of its labels. `options` say how to read the files."""
-    from kosac_core.catalogue import LEXICONS, load_lexicon
-    from kosac_core.lexicon.importing import import_lexicon, unmatchable
+    from kosac_core.importing import LEXICONS, import_lexicon, load_lexicon, unmatchable
 
     from ..services.workspace import Workspace
 
@@ -63,7 +62,7 @@ def open_lexicon(*names: str, **options: Any) -> Any:
 
 
 def save_lexicon(lexicon: Any, output: Path) -> None:
-    from kosac_core.lexicon.exporting import format_of
+    from kosac_core.lexicon import format_of
 
     from ..services.exports import format_changes
     from ..services.workspace import Workspace

@@ -17,9 +17,9 @@ _SUMMARY = ["topic", "words", "mentions", "praise", "complaints", "neutral"]
 
 
 def _scored(lexicon: Any, file: Path, read_options: ReadOptions, scoring: str, threshold: float | None) -> Any:
-    from kosac_core.lexicon.editing import with_threshold
-    from kosac_core.scoring.scorer import Scorer
-    from kosac_core.topics.scored import check_readable, score_table
+    from kosac_core.lexicon import with_threshold
+    from kosac_core.scoring import Scorer
+    from kosac_core.topics import check_readable, score_table
 
     scorer = Scorer(lexicon if threshold is None else with_threshold(lexicon, threshold), scoring)
     table, column = open_texts(file, read_options, language=lexicon.language)
@@ -34,7 +34,7 @@ def _check_table_format(output: Path) -> None:
     """Refuse an unknown format before the long part."""
     import pandas as pd
 
-    from kosac_core.formats.sheets import table_bytes
+    from kosac_core.formats import table_bytes
 
     table_bytes(pd.DataFrame({"text": [""]}), output.suffix)
 
@@ -59,7 +59,7 @@ def score(
     """Write a file's rows again with predicted, polarity_score and matches."""
     check_output(output, force, [file, Path(lexicon)])
     _check_table_format(output)
-    from kosac_core.formats.sheets import table_bytes
+    from kosac_core.formats import table_bytes
 
     scored = _scored(open_lexicon(lexicon), file, read_options, scoring, threshold)
     _write(output, table_bytes(scored.results(typed=output.suffix.lower() in _TYPED), output.suffix))
@@ -67,7 +67,7 @@ def score(
 
 
 def _given_topics(source: str | None) -> Any:
-    from kosac_core.topics.sets import read_topics
+    from kosac_core.topics import read_topics
 
     from ..services.scored_files import saved_topics
     from ..services.workspace import Workspace
@@ -117,9 +117,8 @@ def topics(
         check_output(path, force, [file, Path(lexicon), Path(topics or file)])
         if not (is_report and path == output):
             _check_table_format(path)
-    from kosac_core.formats.sheets import table_bytes
-    from kosac_core.topics.mentions import check_polar
-    from kosac_core.topics.sets import topics_table
+    from kosac_core.formats import table_bytes
+    from kosac_core.topics import check_polar, topics_table
 
     from ..services.analysed_file import AnalysedFile
     from ..services.study import Study

@@ -2,10 +2,9 @@
 
 import streamlit as st
 
-from kosac_core.lexicon.model import Lexicon
-from kosac_core.messages import N_
-from kosac_core.progress import Progress
-from kosac_core.tokens.cache import Examples
+from kosac_core.lexicon import Lexicon
+from kosac_core.messages import N_, Progress
+from kosac_core.tokens import Examples
 
 from .. import address, parts, state
 from ..charts.basic import side_bars

@@ -7,14 +7,14 @@ from typing import Any, TypeVar
 import plotly.graph_objects as go
 import streamlit as st
 
-from kosac_core.catalogue import named_lexicon
-from kosac_core.corpus import NEG, POS, Corpus
-from kosac_core.lexicon.model import Lexicon
-from kosac_core.messages import Message
-from kosac_core.progress import Progress
-from kosac_core.scoring.explaining import language_notes
+from kosac_core.importing import named_lexicon
+from kosac_core.labels import NEG, POS
+from kosac_core.lexicon import Lexicon
+from kosac_core.messages import Message, Progress
+from kosac_core.reading import Corpus
+from kosac_core.scoring import language_notes
 from kosac_core.text import guess_language
-from kosac_core.tokens.cache import Examples
+from kosac_core.tokens import Examples
 
 from .. import address, parts, pickers, state, waiting
 from ..charts.basic import figure, safe

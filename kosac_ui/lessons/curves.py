@@ -3,10 +3,9 @@
 import plotly.graph_objects as go
 import streamlit as st
 
-from kosac_core.lexicon.model import Lexicon
-from kosac_core.messages import N_, Message
-from kosac_core.progress import Progress
-from kosac_core.tokens.cache import Examples
+from kosac_core.lexicon import Lexicon
+from kosac_core.messages import N_, Message, Progress
+from kosac_core.tokens import Examples
 
 from .. import address, parts, state
 from ..charts.basic import figure

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import streamlit as st
 
 from kosac_core.messages import N_
-from kosac_core.tokens.display import written_form
+from kosac_core.tokens import written_form
 
 from .. import address
 from ..frame import sections

@@ -4,8 +4,8 @@ import numpy as np
 import plotly.graph_objects as go
 import streamlit as st
 
-from kosac_core.corpus import NEG, POS
-from kosac_core.tokens.display import written_form
+from kosac_core.labels import NEG, POS
+from kosac_core.tokens import written_form
 
 from .. import address, parts
 from ..charts.basic import figure

@@ -3,9 +3,8 @@
 import plotly.graph_objects as go
 import streamlit as st
 
-from kosac_core.progress import Progress
-from kosac_core.tokens.arrays import Tokens
-from kosac_core.tokens.cache import Examples
+from kosac_core.messages import Progress
+from kosac_core.tokens import Examples, Tokens
 
 from .. import address, parts
 from ..charts.basic import figure, safe

@@ -5,12 +5,10 @@ from typing import Any
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from kosac_core.lexicon.model import Lexicon
+from kosac_core.lexicon import Lexicon
 from kosac_core.messages import N_
-from kosac_core.scoring.explaining import Analysis, Clause, Match, explain
-from kosac_core.scoring.scorer import CLEAR_POLARITY, Scorer, prepare, tally
-from kosac_core.tokens.arrays import Tokens
-from kosac_core.tokens.display import written_form
+from kosac_core.scoring import CLEAR_POLARITY, Analysis, Clause, Match, Scorer, explain, prepare, tally
+from kosac_core.tokens import Tokens, written_form
 
 from .. import drafts, parts, state
 from ..highlights import contributions, lit_rows, page_of, rule_words

@@ -7,9 +7,9 @@ from typing import Any
 import streamlit as st
 from cachetools import LRUCache
 
-from kosac_core.catalogue import LEXICONS
-from kosac_core.corpus import NEG, POS
-from kosac_core.lexicon.model import Lexicon
+from kosac_core.importing import LEXICONS
+from kosac_core.labels import NEG, POS
+from kosac_core.lexicon import Lexicon
 
 from .. import parts, state
 from ..charts.basic import side_bars

@@ -6,9 +6,9 @@ from weakref import WeakSet
 import streamlit as st
 
 from kosac_core import limits
-from kosac_core.corpus import Corpus
-from kosac_core.evaluation.comparing import BUNDLED_LEXICONS, Comparison
-from kosac_core.lexicon.model import Lexicon
+from kosac_core.evaluation import BUNDLED_LEXICONS, Comparison
+from kosac_core.lexicon import Lexicon
+from kosac_core.reading import Corpus
 
 from .. import state, waiting
 from ..language import _, md, n_, say

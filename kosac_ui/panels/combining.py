@@ -7,11 +7,10 @@ import numpy as np
 import pandas as pd
 import streamlit as st
 
-from kosac_core.evaluation.comparing import Comparison, compare_evaluations
-from kosac_core.lexicon.combining import blend
-from kosac_core.lexicon.model import Lexicon
+from kosac_core.evaluation import Comparison, compare_evaluations
+from kosac_core.lexicon import Lexicon, blend
 from kosac_core.messages import Message
-from kosac_core.tokens.display import written_form
+from kosac_core.tokens import written_form
 
 from .. import address, pickers, state
 from ..charts.basic import FIGURE_NAMES

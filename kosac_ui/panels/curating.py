@@ -4,10 +4,9 @@ from typing import Any
 
 import streamlit as st
 
-from kosac_core.corpus import Corpus
-from kosac_core.lexicon.base import Edit
-from kosac_core.lexicon.model import Lexicon
-from kosac_core.tokens.display import written_form
+from kosac_core.lexicon import Edit, Lexicon
+from kosac_core.reading import Corpus
+from kosac_core.tokens import written_form
 
 from .. import state
 from ..language import _, md, plain

@@ -2,9 +2,7 @@
 
 import streamlit as st
 
-from kosac_core.lexicon.base import Edit
-from kosac_core.lexicon.model import Lexicon
-from kosac_core.lexicon.phrases import entries_for, entries_to_edit
+from kosac_core.lexicon import Edit, Lexicon, entries_for, entries_to_edit
 from kosac_core.messages import KosacError
 
 from .. import address, state

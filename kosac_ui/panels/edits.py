@@ -7,14 +7,11 @@ from typing import Any
 import numpy as np
 import streamlit as st
 
-from kosac_core.corpus import Corpus
-from kosac_core.evaluation.figures import Evaluation
-from kosac_core.evaluation.holdout import after_edits, held_out_evaluation
-from kosac_core.lexicon.base import Edit
-from kosac_core.lexicon.editing import usual_strength, with_threshold
-from kosac_core.lexicon.model import Lexicon
+from kosac_core.evaluation import Evaluation, after_edits, held_out_evaluation
+from kosac_core.lexicon import Edit, Lexicon, usual_strength, with_threshold
 from kosac_core.messages import N_, KosacError, Message
-from kosac_core.tokens.display import written_form
+from kosac_core.reading import Corpus
+from kosac_core.tokens import written_form
 
 from .. import address, pickers, state, waiting
 from ..language import _, n_, say
@@ -129,7 +126,9 @@ def _changed_texts(now: Evaluation, fixed: np.ndarray, broken: np.ndarray, key: 
     if not offered:
         return
     shown = address.bound("changed", None, offered, place=f"-{key}-{len(fixed)}-{len(broken)}")
-    which = st.pills(_("Changed verdicts"), offered, format_func=titles.get, label_visibility="collapsed", **shown)
+    which = st.pills(
+        _("Changed verdicts"), offered, format_func=titles.__getitem__, label_visibility="collapsed", **shown
+    )
     if which:
         st.caption(_("Now right, and wrong before.") if which == "fixed" else _("Now wrong, and right before."))
         tested_texts(f"changed-texts-{key}", now, rows[which], which)

@@ -3,13 +3,9 @@
 import pandas as pd
 import streamlit as st
 
-from kosac_core.lexicon.base import Edit
-from kosac_core.lexicon.editing import set_by_edits
-from kosac_core.lexicon.model import Lexicon
-from kosac_core.lexicon.settings import TAG_NAMES
+from kosac_core.lexicon import TAG_NAMES, Edit, Lexicon, set_by_edits
 from kosac_core.stats import wilson
-from kosac_core.tokens.display import written_form
-from kosac_core.tokens.spelling import CHAR_TAG, split_entry
+from kosac_core.tokens import CHAR_TAG, split_entry, written_form
 
 from .. import address, state
 from ..downloads import offer_table

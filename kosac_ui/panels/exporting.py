@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from kosac_core.lexicon.exporting import SUFFIXES, export_bytes, losses
+from kosac_core.lexicon import SUFFIXES, export_bytes, losses
 from kosac_core.messages import N_, KosacError
 
 from .. import state

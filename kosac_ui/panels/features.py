@@ -2,8 +2,8 @@
 
 import streamlit as st
 
-from kosac_core.catalogue import FEATURES
-from kosac_core.classifier import SentimentAnalyzer
+from kosac_core import SentimentAnalyzer
+from kosac_core.importing import FEATURES
 from kosac_core.messages import N_
 
 from ..language import _, md, plain, translate

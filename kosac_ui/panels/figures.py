@@ -4,8 +4,7 @@ import math
 
 import streamlit as st
 
-from kosac_core.evaluation.figures import Evaluation
-from kosac_core.evaluation.measuring import text_count
+from kosac_core.evaluation import Evaluation, text_count
 from kosac_core.messages import N_, Message
 
 from ..charts.basic import FIGURE_NAMES

@@ -5,8 +5,7 @@ from typing import Any
 
 import streamlit as st
 
-from kosac_core.lexicon.model import Lexicon
-from kosac_core.lexicon.settings import CONTENT, TAG_NAMES
+from kosac_core.lexicon import CONTENT, TAG_NAMES, Lexicon
 from kosac_core.messages import N_
 
 from .. import address

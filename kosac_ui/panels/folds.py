@@ -4,11 +4,10 @@ from typing import Any
 
 import streamlit as st
 
-from kosac_core.corpus import Corpus
-from kosac_core.evaluation.figures import Evaluation
-from kosac_core.evaluation.folds import MOST_FOLDS, CrossValidation, cross_validate
-from kosac_core.lexicon.model import Lexicon
+from kosac_core.evaluation import MOST_FOLDS, CrossValidation, Evaluation, cross_validate
+from kosac_core.lexicon import Lexicon
 from kosac_core.messages import N_
+from kosac_core.reading import Corpus
 
 from .. import address, state, waiting
 from ..charts.basic import FIGURE_NAMES

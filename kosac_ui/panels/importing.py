@@ -6,12 +6,11 @@ from typing import Any
 import numpy as np
 import streamlit as st
 
-from kosac_core.lexicon.importing import Imported, preview_import, unmatchable
-from kosac_core.lexicon.model import Lexicon
-from kosac_core.lexicon.word_lists import Choices
+from kosac_core.importing import Choices, Imported, preview_import, unmatchable
+from kosac_core.lexicon import Lexicon
 from kosac_core.messages import KosacError
 from kosac_core.reading import read_table
-from kosac_core.tokens.display import written_forms
+from kosac_core.tokens import written_forms
 
 from .. import state
 from ..downloads import offer_table

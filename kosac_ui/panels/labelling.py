@@ -2,9 +2,9 @@
 
 import streamlit as st
 
-from kosac_core.corpus import NEG, POS
-from kosac_core.evaluation.comparing import BUNDLED_LEXICONS
-from kosac_core.lexicon.settings import Settings
+from kosac_core.evaluation import BUNDLED_LEXICONS
+from kosac_core.labels import NEG, POS
+from kosac_core.lexicon import Settings
 
 from .. import notices, state, waiting
 from ..downloads import offer_table

@@ -5,7 +5,7 @@ from typing import Any
 import streamlit as st
 
 from kosac_core import limits
-from kosac_core.lexicon.model import Lexicon
+from kosac_core.lexicon import Lexicon
 from kosac_core.messages import N_, Message
 
 from .. import address, pickers, state, waiting

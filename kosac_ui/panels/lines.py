@@ -3,8 +3,8 @@
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from kosac_core.formats.sheets import excel_bytes
-from kosac_core.scoring.scorer import Scorer
+from kosac_core.formats import excel_bytes
+from kosac_core.scoring import Scorer
 
 from .. import parts, state
 from ..downloads import offer, offer_table

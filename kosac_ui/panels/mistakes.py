@@ -3,7 +3,7 @@
 import numpy as np
 import streamlit as st
 
-from kosac_core.evaluation.figures import Evaluation
+from kosac_core.evaluation import Evaluation
 
 from .. import address, parts, pickers, state
 from ..charts.tuning import threshold_chart

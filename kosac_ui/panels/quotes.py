@@ -7,10 +7,10 @@ import numpy as np
 import pandas as pd
 import streamlit as st
 
-from kosac_core.corpus import Corpus
-from kosac_core.evaluation.measuring import check_language
-from kosac_core.lexicon.model import Lexicon
-from kosac_core.tokens.arrays import Tokens
+from kosac_core.evaluation import check_language
+from kosac_core.lexicon import Lexicon
+from kosac_core.reading import Corpus
+from kosac_core.tokens import Tokens
 
 from .. import address, pickers, state, waiting
 from ..language import _

@@ -3,8 +3,8 @@
 from .. import state
 from ..downloads import offer
 from ..language import _
-from ..report import report_html
 from ..services.reproducing import Study
+from .report import report_html
 
 
 def report_buttons(study: Study) -> None:

@@ -4,8 +4,8 @@ from typing import Any
 
 import streamlit as st
 
-from kosac_core.corpus import NEG, POS
-from kosac_core.tokens.display import written_form
+from kosac_core.labels import NEG, POS
+from kosac_core.tokens import written_form
 
 from .. import notices, waiting
 from ..language import _, md, n_

@@ -5,10 +5,10 @@ from typing import Any
 import streamlit as st
 
 from kosac_core import limits
-from kosac_core.corpus import Corpus
-from kosac_core.evaluation.comparing import BUNDLED_LEXICONS
-from kosac_core.lexicon.settings import TAG_NAMES, Settings
+from kosac_core.evaluation import BUNDLED_LEXICONS
+from kosac_core.lexicon import TAG_NAMES, Settings
 from kosac_core.messages import N_
+from kosac_core.reading import Corpus
 
 from .. import address, pickers, state
 from ..charts.basic import SETTING_NAMES

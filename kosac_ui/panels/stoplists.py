@@ -4,8 +4,7 @@ import pandas as pd
 import streamlit as st
 
 from kosac_core import limits
-from kosac_core.lexicon.base import Edit
-from kosac_core.lexicon.model import Lexicon
+from kosac_core.lexicon import Edit, Lexicon
 from kosac_core.messages import KosacError, Plural
 
 from .. import state

@@ -5,11 +5,9 @@ from typing import Any
 
 import streamlit as st
 
-from kosac_core.lexicon.base import Edit
-from kosac_core.lexicon.editing import usual_strength
-from kosac_core.lexicon.model import Lexicon
+from kosac_core.lexicon import Edit, Lexicon, usual_strength
 from kosac_core.messages import N_, KosacError
-from kosac_core.tokens.display import written_form
+from kosac_core.tokens import written_form
 
 from .. import state
 from ..language import plain, translate

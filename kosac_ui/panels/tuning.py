@@ -7,12 +7,11 @@ from typing import Any
 import pandas as pd
 import streamlit as st
 
-from kosac_core.corpus import Corpus
-from kosac_core.evaluation import tuning
-from kosac_core.evaluation.comparing import FIGURE_WORDS
-from kosac_core.evaluation.measuring import text_count
-from kosac_core.lexicon.settings import Settings
+from kosac_core.evaluation import FIGURE_WORDS, REFERENCE_VALUES, Values, show_setting, text_count, usual_values
+from kosac_core.evaluation import sweep as run_sweep
+from kosac_core.lexicon import Settings
 from kosac_core.messages import Message
+from kosac_core.reading import Corpus
 
 from .. import address, parts, state, waiting
 from ..charts.basic import FIGURE_NAMES, SETTING_NAMES
@@ -50,18 +49,18 @@ class Trial:
 
 
 def _typed_values(trial: Trial, names: list[str], key: str, *, with_default: bool = False) -> dict[str, str]:
-    usual = tuning.usual_values(len(trial.corpus), trial.corpus.language)
+    usual = usual_values(len(trial.corpus), trial.corpus.language)
     base = Settings(fit=trial.fit).resolved(len(trial.corpus), trial.corpus.language)
     typed = {}
     for name, place in zip(names, st.columns(len(names)), strict=True):
         offered = list(dict.fromkeys([*[getattr(base, name)] * with_default, *usual[name]]))
-        default = " ".join(map(tuning.show_setting, sorted(offered, key=len if name == "pos_tag" else None)))
+        default = " ".join(map(show_setting, sorted(offered, key=len if name == "pos_tag" else None)))
         words = described(name)
         typed[name] = place.text_input(words["label"], help=words["help"], **address.bound(f"{key}-{name}", default))
     return typed
 
 
-def _parsed(typed: dict[str, str]) -> tuning.Values:
+def _parsed(typed: dict[str, str]) -> Values:
     return {name: searches.parse_values(name, text) for name, text in typed.items()}
 
 
@@ -76,7 +75,7 @@ def _build(trial: Trial, row: Any) -> None:
 
 
 def _settings(row: Any, names: Iterable[str]) -> str:
-    return ", ".join(f"{name} = {tuning.show_setting(row[name])}" for name in names)
+    return ", ".join(f"{name} = {show_setting(row[name])}" for name in names)
 
 
 def _baseline_row(row: Any, figures: list[str]) -> dict[str, Any]:
@@ -119,7 +118,7 @@ def _table(trial: Trial, table: pd.DataFrame, lead: list[str], key: str, name: C
         notes([left_out])
     shown = table[[*lead, "entries", *figures, "macro_f1"]].round(3)
     if "ngrams" in shown:
-        shown["ngrams"] = shown["ngrams"].map(tuning.show_setting)
+        shown["ngrams"] = shown["ngrams"].map(show_setting)
     offer_table(_("Download table"), lambda: shown, key)
     if builds and picked.get("row") in range(len(table)):
         _build(trial, table.iloc[picked["row"]])
@@ -127,8 +126,8 @@ def _table(trial: Trial, table: pd.DataFrame, lead: list[str], key: str, name: C
 
 def sweep(trial: Trial) -> None:
     with st.expander(_("Values to try, separated by spaces")):
-        typed = _typed_values(trial, list(tuning.usual_values(len(trial.corpus), trial.corpus.language)), "sweep")
-    table = trial.run("sweep", _("Run the sweep"), tuning.sweep, knobs=_parsed(typed), fit=trial.fit)
+        typed = _typed_values(trial, list(usual_values(len(trial.corpus), trial.corpus.language)), "sweep")
+    table = trial.run("sweep", _("Run the sweep"), run_sweep, knobs=_parsed(typed), fit=trial.fit)
     if table is None:
         return
     base = table[table["base"]].iloc[0]
@@ -136,7 +135,7 @@ def sweep(trial: Trial) -> None:
     with left:
         st.subheader(_("What it shows"), anchor=False)
         st.markdown("\n".join(f"- {say(line)}" for line in takeaways(table)))
-        st.caption(_("The default settings are {settings}.", settings=_settings(base, tuning.REFERENCE_VALUES)))
+        st.caption(_("The default settings are {settings}.", settings=_settings(base, REFERENCE_VALUES)))
     with right:
         parts.chart(trade_off_chart(table), "trade-off")
         label = base["majority_label"]
@@ -162,7 +161,7 @@ def sweep(trial: Trial) -> None:
 
 
 def grid(trial: Trial) -> None:
-    names = list(tuning.usual_values(len(trial.corpus), trial.corpus.language))
+    names = list(usual_values(len(trial.corpus), trial.corpus.language))
     left, right = st.columns(2)
     title = {name: translate(SETTING_NAMES[name]) for name in names}.__getitem__
     across = left.selectbox(_("Across"), names, format_func=title, **address.bound("across", names[0], names))
@@ -217,5 +216,5 @@ def best(trial: Trial) -> None:
         )
     )
     notes([*against_baseline(winner), sample_size(winner)])
-    kinds, names = {False: plain("Counts"), True: plain("Fitted weights")}, list(tuning.REFERENCE_VALUES)
+    kinds, names = {False: plain("Counts"), True: plain("Fitted weights")}, list(REFERENCE_VALUES)
     _table(trial, table, [*names, "fit"], "best", lambda row: f"{kinds[row['fit']]}: {_settings(row, names)}")

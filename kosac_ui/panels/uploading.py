@@ -6,10 +6,9 @@ from typing import Any
 import pandas as pd
 import streamlit as st
 
-from kosac_core.corpus import Corpus
 from kosac_core.labels import typed_label
 from kosac_core.messages import Message
-from kosac_core.reading import Layout, Table, Upload, guess_columns, guess_layout, make_corpus, read_tables
+from kosac_core.reading import Corpus, Layout, Table, Upload, guess_columns, guess_layout, make_corpus, read_tables
 
 from .. import state
 from ..downloads import offer_table

@@ -1,7 +1,7 @@
 """What about a corpus will weaken a lexicon built from it."""
 
-from kosac_core.corpus import Corpus
 from kosac_core.messages import Message, Plural
+from kosac_core.reading import Corpus
 
 FEW_TEXTS = 500
 FEW_PER_LABEL = 30

@@ -7,15 +7,10 @@ from itertools import islice
 import numpy as np
 import pandas as pd
 
-from kosac_core.corpus import NEG, POS
-from kosac_core.messages import N_, KosacError, Message, Plural
-from kosac_core.progress import Progress
-from kosac_core.reading import date_orders, parse_dates, read_ratings
-from kosac_core.reading.layout import find_column
-from kosac_core.topics.mentions import TopicFinder, Topics
-from kosac_core.topics.scored import ScoredFile
-from kosac_core.topics.sets import TopicSet
-from kosac_core.topics.suggesting import SUGGESTED, suggest_topics
+from kosac_core.labels import NEG, POS
+from kosac_core.messages import N_, KosacError, Message, Plural, Progress
+from kosac_core.reading import date_orders, find_column, parse_dates, read_ratings
+from kosac_core.topics import SUGGESTED, ScoredFile, TopicFinder, Topics, TopicSet, suggest_topics
 
 from .periods import without_strays
 

@@ -12,10 +12,9 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from cachetools import LRUCache, cachedmethod
 
-from kosac_core.lexicon.model import Lexicon
-from kosac_core.lexicon.settings import CONTENT, TAG_SETS, tag_pattern
+from kosac_core.lexicon import CONTENT, TAG_SETS, Lexicon, tag_pattern
 from kosac_core.stats import correct_skew
-from kosac_core.tokens.display import written_forms
+from kosac_core.tokens import written_forms
 
 from .curating import STOPPED, statuses
 from .evidence import describe_rows
@@ -232,7 +231,7 @@ class Browser:
 
     @cached_property
     def _changed(self) -> pd.DataFrame:
-        from kosac_core.learning.adapting import changed_words  # SciPy takes long to load, and few lexicons need it
+        from .changed_words import changed_words
 
         return changed_words(self.lexicon)
 

@@ -5,17 +5,12 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from kosac_core.corpus import Corpus
-from kosac_core.evaluation.comparing import Comparison, against_bundled
-from kosac_core.evaluation.figures import Evaluation
-from kosac_core.evaluation.holdout import after_edits, build_and_test
-from kosac_core.learning.building import check_labels, record_start, tokenizer_for
-from kosac_core.lexicon.editing import with_edits
-from kosac_core.lexicon.model import Lexicon
-from kosac_core.lexicon.settings import Settings
-from kosac_core.messages import N_, KosacError
-from kosac_core.progress import Progress
-from kosac_core.tokens.tokenizer import Tokenizer
+from kosac_core.evaluation import Comparison, Evaluation, after_edits, against_bundled, build_and_test
+from kosac_core.learning import check_labels, record_start, tokenizer_for
+from kosac_core.lexicon import Lexicon, Settings, with_edits
+from kosac_core.messages import N_, KosacError, Progress
+from kosac_core.reading import Corpus
+from kosac_core.tokens import Tokenizer
 
 from .browsing import Browser
 from .workspace import Workspace

@@ -2,10 +2,11 @@
 
 import pandas as pd
 
-from kosac_core.catalogue import named_lexicon
-from kosac_core.corpus import NEG, POS, Corpus
-from kosac_core.evaluation.comparing import BUNDLED_LEXICONS
-from kosac_core.lexicon.model import Lexicon
+from kosac_core.evaluation import BUNDLED_LEXICONS
+from kosac_core.importing import named_lexicon
+from kosac_core.labels import NEG, POS
+from kosac_core.lexicon import Lexicon
+from kosac_core.reading import Corpus
 
 
 def was_learned_from(lexicon: Lexicon, corpus: Corpus) -> bool:

@@ -3,9 +3,8 @@
 import numpy as np
 import pandas as pd
 
-from kosac_core.corpus import NEG, POS
-from kosac_core.lexicon.combining import union_entries
-from kosac_core.lexicon.model import Lexicon
+from kosac_core.labels import NEG, POS
+from kosac_core.lexicon import Lexicon, union_entries
 
 _FRAGMENT_SHARE = 0.1  # sinks entries whose weight only corrects their neighbours'
 

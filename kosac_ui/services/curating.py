@@ -7,9 +7,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from kosac_core.lexicon.base import Edit
-from kosac_core.lexicon.model import Lexicon
-from kosac_core.lexicon.phrases import entries_to_edit
+from kosac_core.lexicon import Edit, Lexicon, entries_to_edit
 
 from .rankings import RANKINGS, label_totals, listed_under
 

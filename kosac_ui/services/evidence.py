@@ -10,16 +10,9 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from kosac_core.lexicon.editing import holding
-from kosac_core.lexicon.model import Lexicon
-from kosac_core.lexicon.phrases import find_words
-from kosac_core.lexicon.settings import CONTENT
-from kosac_core.scoring.matching import occurrences, rows_to_search
-from kosac_core.tokens.arrays import Tokens
-from kosac_core.tokens.cache import Examples
-from kosac_core.tokens.display import written_form
-from kosac_core.tokens.similar import similar_words
-from kosac_core.tokens.spelling import CHAR_TAG, split_entry
+from kosac_core.lexicon import CONTENT, Lexicon, find_words, holding
+from kosac_core.scoring import occurrences, rows_to_search
+from kosac_core.tokens import CHAR_TAG, Examples, Tokens, similar_words, split_entry, written_form
 
 from .words import dictionary_forms
 

@@ -4,12 +4,11 @@ from contextlib import suppress
 
 import numpy as np
 
-from kosac_core.catalogue import named_corpus
-from kosac_core.corpus import Corpus
-from kosac_core.lexicon.exporting import as_read_back, losses
-from kosac_core.lexicon.model import Lexicon
+from kosac_core.importing import named_corpus
+from kosac_core.lexicon import Lexicon, as_read_back, losses
 from kosac_core.messages import KosacError, Message
-from kosac_core.scoring.scorer import Scorer
+from kosac_core.reading import Corpus
+from kosac_core.scoring import Scorer
 
 from .workspace import Workspace
 

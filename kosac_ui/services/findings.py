@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
-from kosac_core.corpus import NEG, POS
+from kosac_core.labels import NEG, POS
 from kosac_core.messages import Message
 
 from .periods import FEW_TEXTS, period_name, suitable_period

@@ -7,9 +7,8 @@ from itertools import pairwise
 
 import numpy as np
 
-from kosac_core.lexicon.model import Lexicon
-from kosac_core.lexicon.settings import CONTENT, tag_pattern
-from kosac_core.scoring.explaining import Analysis, Match
+from kosac_core.lexicon import CONTENT, Lexicon, tag_pattern
+from kosac_core.scoring import Analysis, Match
 
 _LONG_WORD = 12  # characters: Korean that runs on for longer was written without spaces
 _SHORTEST_PIECE = 5

@@ -9,8 +9,8 @@ import numpy as np
 import pandas as pd
 
 from kosac_core.messages import KosacError
-from kosac_core.scoring.scorer import Scorer, find_mixed, in_other_language, prepare
-from kosac_core.tokens.arrays import Tokens
+from kosac_core.scoring import Scorer, find_mixed, in_other_language, prepare
+from kosac_core.tokens import Tokens
 
 MOST_LINES = 2000
 

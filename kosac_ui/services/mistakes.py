@@ -3,12 +3,10 @@
 import numpy as np
 import pandas as pd
 
-from kosac_core.evaluation.figures import Evaluation, confusion_matrix, label_figures
-from kosac_core.lexicon.keys import word_keys
-from kosac_core.lexicon.settings import CONTENT, tag_pattern
-from kosac_core.scoring.matching import matched_tokens, word_matches
-from kosac_core.scoring.scorer import in_pieces
-from kosac_core.tokens.display import written_form
+from kosac_core.evaluation import Evaluation, confusion_matrix, label_figures
+from kosac_core.lexicon import CONTENT, tag_pattern, word_keys
+from kosac_core.scoring import in_pieces, matched_tokens, word_matches
+from kosac_core.tokens import written_form
 
 from .evidence import describe_rows
 

@@ -4,9 +4,8 @@ from contextlib import suppress
 
 import numpy as np
 
-from kosac_core.catalogue import CORPORA, files_needed
-from kosac_core.downloads import local_copy
-from kosac_core.lexicon.model import Lexicon
+from kosac_core.importing import CORPORA, files_needed, local_copy
+from kosac_core.lexicon import Lexicon
 from kosac_core.messages import KosacError
 
 from .workspace import Workspace

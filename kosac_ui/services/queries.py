@@ -4,8 +4,8 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from kosac_core.lexicon.settings import tag_pattern
-from kosac_core.tokens.spelling import CHAR_TAG
+from kosac_core.lexicon import tag_pattern
+from kosac_core.tokens import CHAR_TAG
 
 from .browsing import Browser, View
 from .curating import EDITED, STOPPED

@@ -6,7 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from kosac_core.lexicon.model import Lexicon
+from kosac_core.lexicon import Lexicon
 from kosac_core.stats import wilson
 
 EVEN = -1

@@ -10,12 +10,11 @@ from platform import python_version
 import pandas as pd
 
 from kosac_core import __version__
-from kosac_core.catalogue import CORPORA, LEXICONS
-from kosac_core.corpus import NEG, NEU, POS, Corpus
-from kosac_core.evaluation.figures import Evaluation
-from kosac_core.evaluation.folds import CrossValidation
-from kosac_core.lexicon.model import Lexicon
-from kosac_core.lexicon.parquet import lexicon_bytes
+from kosac_core.evaluation import CrossValidation, Evaluation
+from kosac_core.importing import CORPORA, LEXICONS
+from kosac_core.labels import NEG, NEU, POS
+from kosac_core.lexicon import Lexicon, lexicon_bytes
+from kosac_core.reading import Corpus
 
 CITATION = f"The KOSAC Explorer project. KOSAC Explorer (version {__version__}) [Computer software]."
 LEXICON_FILE, CORPUS_FILE, START_FILE = "lexicon.parquet", "corpus.parquet", "start.parquet"

@@ -5,8 +5,8 @@ from pathlib import Path
 import pandas as pd
 import pyarrow as pa
 
-from kosac_core.corpus import LEFT_OUT_COLUMNS, Corpus
-from kosac_core.formats.parquet import parquet_bytes, read_parquet, reporting_damage
+from kosac_core.formats import parquet_bytes, read_parquet, reporting_damage
+from kosac_core.reading import LEFT_OUT_COLUMNS, Corpus
 
 
 def corpus_bytes(corpus: Corpus) -> bytes:

@@ -12,10 +12,10 @@ import numpy as np
 import pandas as pd
 
 from kosac_core.disk import BUNDLED
-from kosac_core.formats.parquet import reporting_damage
+from kosac_core.formats import reporting_damage
 from kosac_core.messages import KosacError, Message, Plural
 from kosac_core.reading import Table, read_table
-from kosac_core.topics.sets import TopicSet, clean_topics, topics_table
+from kosac_core.topics import TopicSet, clean_topics, topics_table
 
 from .workspace import Item, SavedTable, Workspace
 

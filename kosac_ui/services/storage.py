@@ -14,9 +14,9 @@ from urllib.parse import unquote
 from filelock import FileLock
 
 from kosac_core import limits
-from kosac_core.catalogue import CORPORA, LEXICONS
 from kosac_core.disk import atomic, folder_bytes, retry_if_locked
-from kosac_core.formats.parquet import describe, reporting_damage
+from kosac_core.formats import describe, reporting_damage
+from kosac_core.importing import CORPORA, LEXICONS
 from kosac_core.messages import KosacError
 from kosac_core.text import printable
 

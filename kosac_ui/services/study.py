@@ -9,12 +9,10 @@ import numpy as np
 import pandas as pd
 import pyarrow.compute as pc
 
-from kosac_core.corpus import NEG, POS
+from kosac_core.labels import NEG, POS
 from kosac_core.messages import Message
 from kosac_core.text import normalise
-from kosac_core.topics.mentions import Topics
-from kosac_core.topics.scored import ScoredFile
-from kosac_core.topics.words import locate
+from kosac_core.topics import ScoredFile, Topics, locate
 
 from .analysed_file import AnalysedFile, Columns
 

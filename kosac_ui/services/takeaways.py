@@ -2,8 +2,7 @@
 
 import pandas as pd
 
-from kosac_core.evaluation.comparing import FIGURE_WORDS
-from kosac_core.evaluation.measuring import text_count
+from kosac_core.evaluation import FIGURE_WORDS, text_count
 from kosac_core.messages import Message
 
 

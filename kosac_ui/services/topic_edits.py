@@ -3,8 +3,7 @@
 from collections.abc import Iterable
 
 from kosac_core.messages import KosacError
-from kosac_core.topics.sets import TopicSet, clean_topics
-from kosac_core.topics.words import spelling
+from kosac_core.topics import TopicSet, clean_topics, spelling
 
 
 def put(topics: TopicSet, name: str, words: str | Iterable[str], *, replacing: str | None = None) -> TopicSet:

@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 from scipy import sparse, stats
 
-from kosac_core.corpus import NEG, POS
+from kosac_core.labels import NEG, POS
 from kosac_core.stats import wilson
 
 from .periods import FEW_TEXTS, cut

@@ -5,11 +5,9 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pandas as pd
 
-from kosac_core.corpus import NEG, NEU, POS
-from kosac_core.tokens.display import written_forms
-from kosac_core.topics.judging import SURE
-from kosac_core.topics.mentions import Topics
-from kosac_core.topics.scored import ScoredFile
+from kosac_core.labels import NEG, NEU, POS
+from kosac_core.tokens import written_forms
+from kosac_core.topics import SURE, ScoredFile, Topics
 
 from .study import Selection
 

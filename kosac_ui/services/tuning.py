@@ -9,12 +9,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from kosac_core.corpus import Corpus
-from kosac_core.evaluation.measuring import seen_rows
-from kosac_core.evaluation.tuning import Values, train_and_test, try_settings
-from kosac_core.lexicon.settings import Settings, parse_numbers
-from kosac_core.messages import N_, KosacError
-from kosac_core.progress import Progress, quiet
+from kosac_core.evaluation import Values, seen_rows, train_and_test, try_settings
+from kosac_core.lexicon import Settings, parse_numbers
+from kosac_core.messages import N_, KosacError, Progress, quiet
+from kosac_core.reading import Corpus
 
 
 def parse_values(name: str, typed: str) -> list[Any]:

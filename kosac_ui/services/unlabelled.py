@@ -10,23 +10,17 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from kosac_core.catalogue import named_lexicon
-from kosac_core.corpus import NEG, POS, Corpus
-from kosac_core.evaluation.comparing import BUNDLED_LEXICONS, Comparison, against_bundled
-from kosac_core.evaluation.measuring import evaluate_examples
-from kosac_core.learning.building import learn
-from kosac_core.learning.expanding import Expansion, check_seeds, expand, seed_entries
-from kosac_core.lexicon.settings import Settings
+from kosac_core.evaluation import BUNDLED_LEXICONS, Comparison, against_bundled, evaluate_examples
+from kosac_core.importing import named_lexicon
+from kosac_core.labels import NEG, POS
+from kosac_core.learning import Expansion, check_seeds, expand, learn, seed_entries
+from kosac_core.lexicon import Settings
 from kosac_core.limits import TEXT_CHARS
-from kosac_core.messages import N_, KosacError
-from kosac_core.progress import Progress
-from kosac_core.reading import Table, clean_texts
-from kosac_core.scoring.scorer import Scorer
+from kosac_core.messages import N_, KosacError, Progress
+from kosac_core.reading import Corpus, Table, clean_texts
+from kosac_core.scoring import Scorer
 from kosac_core.text import guess_language
-from kosac_core.tokens.arrays import Tokens
-from kosac_core.tokens.cache import Examples, tokenize_all
-from kosac_core.tokens.display import written_form
-from kosac_core.tokens.tokenizer import Tokenizer
+from kosac_core.tokens import Examples, Tokenizer, Tokens, tokenize_all, written_form
 
 from .builds import BuildResult, summarise
 from .evidence import Texts, examples_of

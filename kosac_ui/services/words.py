@@ -6,8 +6,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from kosac_core.lexicon.model import Lexicon
-from kosac_core.lexicon.phrases import entries_with
+from kosac_core.lexicon import Lexicon, entries_with
 from kosac_core.text import normalise
 
 _KOREAN_COMMON = {

@@ -17,18 +17,14 @@ import pyarrow as pa
 from cachetools import LRUCache
 
 from kosac_core import limits
-from kosac_core.catalogue import CORPORA, LEXICONS, named_corpus, named_lexicon
-from kosac_core.corpus import Corpus
 from kosac_core.disk import home
-from kosac_core.formats.parquet import parquet_bytes, read_parquet
-from kosac_core.lexicon.base import Edit
-from kosac_core.lexicon.editing import with_edits, with_threshold
-from kosac_core.lexicon.loading import read_lexicon
-from kosac_core.lexicon.model import Lexicon
-from kosac_core.lexicon.parquet import lexicon_bytes, with_changes_of
+from kosac_core.formats import parquet_bytes, read_parquet
+from kosac_core.importing import CORPORA, LEXICONS, named_corpus, named_lexicon, read_lexicon
+from kosac_core.lexicon import Edit, Lexicon, lexicon_bytes, with_changes_of, with_edits, with_threshold
 from kosac_core.messages import KosacError
-from kosac_core.tokens.cache import cache_folder
-from kosac_core.topics.scored import texts_to_score
+from kosac_core.reading import Corpus
+from kosac_core.tokens import cache_folder
+from kosac_core.topics import texts_to_score
 
 from .saved_corpora import corpus_bytes, read_saved_corpus
 from .storage import NAMED, Collection, Item, Storage, name_stem

@@ -6,11 +6,10 @@ from typing import Any
 
 import streamlit as st
 
-from kosac_core.formats.sheets import excel_bytes
+from kosac_core.formats import excel_bytes
 from kosac_core.messages import Message
 from kosac_core.reading import Upload
-from kosac_core.topics.sets import TopicSet, read_topics, topics_table
-from kosac_core.topics.words import spelling
+from kosac_core.topics import TopicSet, read_topics, spelling, topics_table
 
 from ... import notices, state
 from ...downloads import offer, offer_table

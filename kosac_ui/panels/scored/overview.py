@@ -6,8 +6,8 @@ from typing import Any
 
 import streamlit as st
 
-from kosac_core.corpus import NEG, POS
-from kosac_core.formats.sheets import fits_excel, table_bytes
+from kosac_core.formats import fits_excel, table_bytes
+from kosac_core.labels import NEG, POS
 
 from ... import address, parts, state
 from ...charts.topics import mention_kinds, mentions_chart

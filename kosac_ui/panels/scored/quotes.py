@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 import streamlit as st
 
-from kosac_core.formats.sheets import table_bytes
+from kosac_core.formats import table_bytes
 
 from ... import parts, state
 from ...charts.topics import mention_kinds

@@ -7,9 +7,9 @@ from typing import Any
 
 import streamlit as st
 
-from kosac_core.lexicon.model import Lexicon
-from kosac_core.scoring.scorer import Scorer
-from kosac_core.topics.scored import score_table
+from kosac_core.lexicon import Lexicon
+from kosac_core.scoring import Scorer
+from kosac_core.topics import score_table
 
 from ... import address, pickers, state, waiting
 from ...frame import notes, sections

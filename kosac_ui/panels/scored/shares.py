@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 import streamlit as st
 
-from kosac_core.corpus import NEG, POS
+from kosac_core.labels import NEG, POS
 
 from ... import address, parts, state
 from ...charts.topics import heat_map, mention_kinds, trend_chart

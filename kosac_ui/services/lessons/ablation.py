@@ -8,12 +8,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from kosac_core.lexicon.model import Lexicon
-from kosac_core.messages import N_
-from kosac_core.progress import Progress, quiet
-from kosac_core.scoring.scopes import count_negations
-from kosac_core.tokens.arrays import Tokens
-from kosac_core.tokens.cache import Examples
+from kosac_core.lexicon import Lexicon
+from kosac_core.messages import N_, Progress, quiet
+from kosac_core.scoring import count_negations
+from kosac_core.tokens import Examples, Tokens
 
 from .material import check_learnable, sums
 

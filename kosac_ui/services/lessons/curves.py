@@ -6,13 +6,12 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from kosac_core.corpus import NEG, POS, split_rows
-from kosac_core.lexicon.model import Lexicon
-from kosac_core.messages import N_, Message
-from kosac_core.progress import Progress, quiet
-from kosac_core.scoring.matching import find_matches, matched_tokens
-from kosac_core.tokens.arrays import Tokens, offsets_of
-from kosac_core.tokens.cache import Examples
+from kosac_core.labels import NEG, POS
+from kosac_core.lexicon import Lexicon
+from kosac_core.messages import N_, Message, Progress, quiet
+from kosac_core.reading import split_rows
+from kosac_core.scoring import find_matches, matched_tokens
+from kosac_core.tokens import Examples, Tokens, offsets_of
 
 from .material import check_learnable, sums
 

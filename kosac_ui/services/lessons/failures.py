@@ -5,13 +5,9 @@ from functools import cache
 
 import numpy as np
 
-from kosac_core.corpus import NEG, POS
-from kosac_core.learning.building import learn
-from kosac_core.lexicon.base import Edit
-from kosac_core.lexicon.editing import with_edits
-from kosac_core.lexicon.model import Lexicon
-from kosac_core.lexicon.phrases import entries_for
-from kosac_core.lexicon.settings import Settings
+from kosac_core.labels import NEG, POS
+from kosac_core.learning import learn
+from kosac_core.lexicon import Edit, Lexicon, Settings, entries_for, with_edits
 
 from .material import labelled, tokenize, word_list
 from .summing import WORDS, RunningSum, running_sum

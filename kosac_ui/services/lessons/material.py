@@ -8,15 +8,12 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
-from kosac_core.corpus import NEG, POS, Corpus, as_array, text_hashes
-from kosac_core.lexicon.model import Lexicon
-from kosac_core.lexicon.phrases import entries_for
-from kosac_core.messages import N_, KosacError, Message
-from kosac_core.progress import Progress, quiet
-from kosac_core.scoring.scorer import Scorer, prepare
-from kosac_core.tokens.arrays import Tokens
-from kosac_core.tokens.cache import Examples, is_tokenized, tokenize_corpus
-from kosac_core.tokens.tokenizer import Tokenizer
+from kosac_core.labels import NEG, POS
+from kosac_core.lexicon import Lexicon, entries_for
+from kosac_core.messages import N_, KosacError, Message, Progress, quiet
+from kosac_core.reading import Corpus, as_array, text_hashes
+from kosac_core.scoring import Scorer, prepare
+from kosac_core.tokens import Examples, Tokenizer, Tokens, is_tokenized, tokenize_corpus
 
 MOST_TEXTS, MOST_CHARS = 10_000, 2_000_000
 FEWEST_TEXTS = 20

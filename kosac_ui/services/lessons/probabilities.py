@@ -6,17 +6,13 @@ from functools import cache
 import numpy as np
 import pandas as pd
 
-from kosac_core.catalogue import named_corpus
-from kosac_core.corpus import NEG, POS
-from kosac_core.evaluation.measuring import Evaluation
-from kosac_core.learning.building import learn
-from kosac_core.lexicon.base import softmax
-from kosac_core.lexicon.model import Lexicon
-from kosac_core.lexicon.settings import Settings
-from kosac_core.scoring.explaining import Analysis, explain
-from kosac_core.scoring.grammar import NO_RULES
-from kosac_core.scoring.scorer import Scorer
-from kosac_core.tokens.cache import Examples
+from kosac_core.evaluation import Evaluation
+from kosac_core.importing import named_corpus
+from kosac_core.labels import NEG, POS
+from kosac_core.learning import learn
+from kosac_core.lexicon import Lexicon, Settings, softmax
+from kosac_core.scoring import NO_RULES, Analysis, Scorer, explain
+from kosac_core.tokens import Examples
 
 from .material import sample
 

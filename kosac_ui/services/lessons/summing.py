@@ -4,11 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from kosac_core.corpus import NEG, NEU, POS
-from kosac_core.lexicon.model import Lexicon
-from kosac_core.scoring.explaining import explain
-from kosac_core.scoring.grammar import Rules
-from kosac_core.scoring.scorer import Scorer
+from kosac_core.labels import NEG, NEU, POS
+from kosac_core.lexicon import Lexicon
+from kosac_core.scoring import Rules, Scorer, explain
 
 from ..highlights import word_scores
 

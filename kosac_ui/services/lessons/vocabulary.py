@@ -5,8 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from kosac_core.learning.counting import count
-from kosac_core.tokens.arrays import Tokens
+from kosac_core.learning import count
+from kosac_core.tokens import Tokens
 
 from .material import labelled
 

@@ -7,10 +7,10 @@ from scipy import sparse
 from scipy.optimize import minimize
 from scipy.special import expit
 
-from kosac_core.corpus import NEU, POS
-from kosac_core.learning.fitting import design_matrix
-from kosac_core.lexicon.model import Lexicon
-from kosac_core.tokens.arrays import SENTENCE, Tokens
+from kosac_core.labels import NEU, POS
+from kosac_core.learning import design_matrix
+from kosac_core.lexicon import Lexicon
+from kosac_core.tokens import SENTENCE, Tokens
 
 from .polarity import mentions_of, split_texts
 from .vocabulary import so_so_phrases

@@ -8,14 +8,11 @@ import pyarrow as pa
 from scipy import sparse
 from sklearn.linear_model import SGDClassifier
 
-from kosac_core.corpus import NEU, POS
-from kosac_core.learning.fitting import count_uses, design_matrix, log_ratios
-from kosac_core.lexicon.model import Lexicon
-from kosac_core.lexicon.settings import GRAMMATICAL
-from kosac_core.scoring.grammar import KOREAN
-from kosac_core.scoring.matching import find_matches
-from kosac_core.scoring.scorer import Scorer
-from kosac_core.tokens.arrays import CLAUSE, LINE, Tokens
+from kosac_core.labels import NEU, POS
+from kosac_core.learning import count_uses, design_matrix, log_ratios
+from kosac_core.lexicon import GRAMMATICAL, Lexicon
+from kosac_core.scoring import KOREAN, Scorer, find_matches
+from kosac_core.tokens import CLAUSE, LINE, Tokens
 
 NAIVE_BAYES_SHARE = 0.04
 THING_PAIRS, THING_IMPORTANCE = 20_000, 0.35

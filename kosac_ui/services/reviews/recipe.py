@@ -9,15 +9,13 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from scipy.optimize import minimize_scalar
 
-from kosac_core.corpus import NEG, NEU, POS, text_hashes
-from kosac_core.learning.counting import count
-from kosac_core.lexicon.model import Lexicon
-from kosac_core.messages import N_
-from kosac_core.progress import Progress, quiet
-from kosac_core.scoring.scorer import Scorer
-from kosac_core.tokens.arrays import Tokens
-from kosac_core.tokens.cache import Examples, tokenize_all
-from kosac_core.tokens.tokenizer import Tokenizer
+from kosac_core.labels import NEG, NEU, POS
+from kosac_core.learning import count
+from kosac_core.lexicon import Lexicon
+from kosac_core.messages import N_, Progress, quiet
+from kosac_core.reading import text_hashes
+from kosac_core.scoring import Scorer
+from kosac_core.tokens import Examples, Tokenizer, Tokens, tokenize_all
 
 from . import vocabulary
 from .neutrality import fit_neutrality
@@ -124,7 +122,9 @@ def learn_reviews(tokens: Tokens, texts: pd.DataFrame, like: pd.DataFrame, progr
     shift = _neutral_shift(trial, part((texts["fold"] == 1) & (texts["domain"] == "shopping"))[0])
     progress(N_("Fitting weights"), 1, 2)
     lexicon = _with_neutral(_polar_lexicon(*everything, like), factor, *everything)
-    weights = (np.round(lexicon.weights * 256) / 256).astype(np.float32)  # few distinct values compress well
+    weights = (np.round(np.asarray(lexicon.weights) * 256) / 256).astype(
+        np.float32
+    )  # few distinct values compress well
     return replace(lexicon, weights=weights, bias=lexicon.bias + np.array([0, shift, 0]), known_keys=lexicon.keys)
 
 

@@ -5,10 +5,10 @@ import csv
 import numpy as np
 import pandas as pd
 
-from kosac_core.catalogue import named_corpus
-from kosac_core.corpus import NEG, NEU, POS, as_array, text_hashes
 from kosac_core.disk import BUNDLED
-from kosac_core.downloads import fetch
+from kosac_core.importing import fetch, named_corpus
+from kosac_core.labels import NEG, NEU, POS
+from kosac_core.reading import as_array, text_hashes
 from kosac_core.text import normalise
 
 from .vocabulary import so_so_phrases

@@ -4,16 +4,12 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from kosac_core.corpus import NEG, POS
 from kosac_core.disk import BUNDLED
-from kosac_core.downloads import fetch
-from kosac_core.lexicon.phrases import phrase_tokens
-from kosac_core.lexicon.settings import is_content_word
-from kosac_core.scoring.grammar import KOREAN
-from kosac_core.tokens.arrays import Tokens
-from kosac_core.tokens.similar import similar_words, similarities
-from kosac_core.tokens.spelling import CHAR_TAG
-from kosac_core.tokens.tokenizer import Tokenizer
+from kosac_core.importing import fetch
+from kosac_core.labels import NEG, POS
+from kosac_core.lexicon import is_content_word, phrase_tokens
+from kosac_core.scoring import KOREAN
+from kosac_core.tokens import CHAR_TAG, Tokenizer, Tokens, similar_words, similarities
 
 NOUNS = ("/NNG", "/NNP")
 
@@ -33,7 +29,7 @@ def so_so_phrases() -> pd.Index:
 def known_tokens() -> pd.Series:
     """The kind of each listed word that is one token, in each way that Kiwi may tag it."""
     words = known_words()[lambda kinds: kinds.isin([POS, NEG, "thing", "person"])]
-    kinds = {}
+    kinds: dict[str, str] = {}
     for (word, kind), tokens in zip(words.items(), phrase_tokens(list(words.index), Tokenizer()), strict=True):
         stem = word.removesuffix("다") if kind in (POS, NEG) else word
         root = stem.removesuffix("하").removesuffix("스럽")
@@ -99,7 +95,7 @@ def find_markers(vocabulary: np.ndarray) -> np.ndarray:
 
 
 def emoji_leanings() -> pd.Series:
-    """From -1 to 1, by entry: those of the written list, and other faces and hearts whose counts in tweets are clear."""
+    """From -1 to 1, by entry: the listed emoji, and other faces and hearts whose counts in tweets are clear."""
     counts = pd.read_csv(fetch("emoji"), index_col="Emoji")
     good, bad = counts["Positive"] + 1, counts["Negative"] + 1
     usual = np.log(good.sum() / bad.sum())  # most tweets are positive, whatever their emoji

@@ -3,12 +3,12 @@
 import numpy as np
 
 from ..formats.parquet import read_parquet, reporting_damage
+from ..lexicon.base import Edit
+from ..lexicon.editing import with_edits
+from ..lexicon.model import Lexicon
+from ..lexicon.parquet import PLAIN_FIELDS
+from ..lexicon.settings import Settings
 from ..tokens.tokenizer import Tokenizer
-from .base import Edit
-from .editing import with_edits
-from .model import Lexicon
-from .parquet import PLAIN_FIELDS
-from .settings import Settings
 
 
 def read_lexicon(data: bytes, name: str) -> Lexicon:

@@ -11,11 +11,11 @@ import pandas as pd
 from ..formats.sheets import unguard
 from ..labels import NEG, NEU, POS, map_labels, typed_label
 from ..labels.values import is_flag, is_label_word, label_in_name, polarity_of
+from ..lexicon.settings import TAG_NAMES
 from ..messages import KosacError, Message
 from ..reading import Table
 from ..reading.layout import find_column, listed
 from ..reading.names import role_of
-from .settings import TAG_NAMES
 from .word_lists import (
     LABEL_WEIGHT,
     NO_LABEL,

@@ -9,13 +9,13 @@ import pandas as pd
 
 from ..formats.parquet import reporting_damage
 from ..labels import NEG, NEU, POS, typed_label
+from ..lexicon.base import Edit
+from ..lexicon.editing import with_edits
+from ..lexicon.exporting import WORKBOOK_VERSION
+from ..lexicon.model import Lexicon
 from ..limits import check_version
 from ..messages import KosacError
 from ..tokens.tokenizer import Tokenizer
-from .base import Edit
-from .editing import with_edits
-from .exporting import WORKBOOK_VERSION
-from .model import Lexicon
 from .word_lists import LABEL_WEIGHT, numbers_in
 
 _LISTED_EDITS = 500  # more changes than this are applied without being listed one by one

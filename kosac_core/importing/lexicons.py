@@ -14,18 +14,18 @@ import pyarrow.compute as pc
 from .. import limits
 from ..formats.parquet import describe
 from ..labels import NEG, NEU, POS
+from ..lexicon.exporting import CREDIT_MARK
+from ..lexicon.model import Lexicon
+from ..lexicon.phrases import phrase_tokens
+from ..lexicon.settings import TAG_NAMES
 from ..messages import N_, KosacError, Message
 from ..reading import Source, Table, Upload, read_bytes, read_table
 from ..reading.merge import read_parts
 from ..text import guess_language, normalise
 from ..tokens.spelling import CHAR_TAG, TAG, fold, has_split_prefixes, split_entries
 from ..tokens.tokenizer import Tokenizer
-from .exporting import CREDIT_MARK
 from .list_layouts import read_word_list
-from .loading import read_lexicon
-from .model import Lexicon
-from .phrases import phrase_tokens
-from .settings import TAG_NAMES
+from .parquet import read_lexicon
 from .word_lists import Choices, WordList, clean_cells
 from .workbook import is_own_export, restore
 

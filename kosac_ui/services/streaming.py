@@ -9,15 +9,11 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from ..corpus import Corpus, fingerprints
-from ..lexicon.model import Lexicon
-from ..lexicon.settings import Settings
-from ..messages import KosacError
-from ..progress import Progress, quiet
-from ..tokens.cache import tokenize_corpus
-from ..tokens.tokenizer import Tokenizer
-from .building import check_entries, check_labels, learn
-from .counting import bounded_database
+from kosac_core.learning import bounded_database, check_entries, check_labels, learn
+from kosac_core.lexicon import Lexicon, Settings
+from kosac_core.messages import KosacError, Progress, quiet
+from kosac_core.reading import Corpus, fingerprints
+from kosac_core.tokens import Tokenizer, tokenize_corpus
 
 _PIECE_CHARS = 15_000_000
 _COLUMNS = ("texts", "labels")

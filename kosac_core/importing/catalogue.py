@@ -6,22 +6,26 @@ from pathlib import Path
 
 from cachetools import cached
 
-from .corpus import Corpus
-from .disk import BUNDLED
-from .downloads import downloads, fetch
-from .lexicon.combining import blend
-from .lexicon.importing import import_lexicon
-from .lexicon.model import Lexicon
-from .messages import KosacError
-from .reading import read_corpus
+from ..corpus import Corpus
+from ..disk import BUNDLED
+from ..lexicon.combining import blend
+from ..lexicon.model import Lexicon
+from ..messages import KosacError
+from ..reading import read_corpus
+from .downloads import fetch, public_files
+from .lexicons import import_lexicon
 
 FEATURES = ("polarity", "intensity", "expressive-type", "nested-order", "subjectivity-polarity", "subjectivity-type")
 KOSAC_SHARE = 0.15
 KOSAC_TEMPERATURE = 3.0  # most entries were seen once, and that one use is counted again at each of three lengths
 _BUNDLED_LEXICONS = {"reviews": "reviews.parquet", "english": "english-words.tsv"}
 _BUNDLED_CORPORA = {"sample-ko": "sample-ko.tsv", "sample-en": "sample-en.tsv"}
-LEXICONS = (*_BUNDLED_LEXICONS, "polarity-blend", *(n for n, item in downloads().items() if item.content == "lexicon"))
-CORPORA = (*_BUNDLED_CORPORA, *(name for name, item in downloads().items() if item.content == "corpus"))
+LEXICONS = (
+    *_BUNDLED_LEXICONS,
+    "polarity-blend",
+    *(n for n, item in public_files().items() if item.content == "lexicon"),
+)
+CORPORA = (*_BUNDLED_CORPORA, *(name for name, item in public_files().items() if item.content == "corpus"))
 
 
 @cached({}, condition=threading.Condition())
@@ -32,7 +36,7 @@ def named_lexicon(name: str) -> Lexicon:
     if name == "polarity-blend":
         return blend(named_lexicon("polarity"), named_lexicon("reviews"), KOSAC_SHARE)
     temperature = KOSAC_TEMPERATURE if name in FEATURES else 1.0
-    return replace(import_lexicon(fetch(name)).lexicon, credit=downloads()[name].credit, temperature=temperature)
+    return replace(import_lexicon(fetch(name)).lexicon, credit=public_files()[name].credit, temperature=temperature)
 
 
 @cached({}, condition=threading.Condition())
@@ -46,7 +50,7 @@ def corpus_file(name: str) -> Path:
 
 def files_needed(name: str) -> list[str]:
     """The downloads that a named lexicon or corpus is made from."""
-    return ["polarity"] if name == "polarity-blend" else [name] if name in downloads() else []
+    return ["polarity"] if name == "polarity-blend" else [name] if name in public_files() else []
 
 
 def load_lexicon(source: str | Path | Lexicon) -> Lexicon:

@@ -13,8 +13,8 @@ from urllib.request import urlopen
 
 import certifi
 
-from .disk import BUNDLED, atomic, home
-from .messages import KosacError, Message
+from ..disk import BUNDLED, atomic, home
+from ..messages import KosacError, Message
 
 TIMEOUT_SECONDS = 15
 
@@ -30,14 +30,14 @@ class Download:
 
 
 @cache
-def downloads() -> dict[str, Download]:
+def public_files() -> dict[str, Download]:
     listed = tomllib.loads((BUNDLED / "downloads.toml").read_text(encoding="utf-8"))
     return {name: Download(**fields) for name, fields in listed.items()}
 
 
 def local_copy(name: str) -> Path | None:
     folders = [Path(os.environ["KOSAC_DATA"])] if os.environ.get("KOSAC_DATA") else []
-    paths = (folder / downloads()[name].path for folder in [*folders, home() / "downloads"])
+    paths = (folder / public_files()[name].path for folder in [*folders, home() / "downloads"])
     return next((path for path in paths if path.is_file()), None)
 
 
@@ -79,7 +79,7 @@ def _download(item: Download) -> bytes:
 
 
 def fetch(name: str) -> Path:
-    item = downloads()[name]
+    item = public_files()[name]
     if path := local_copy(name):
         return path
     path = home() / "downloads" / item.path
@@ -97,7 +97,7 @@ def fetch(name: str) -> Path:
 def accept(data: bytes, file_name: str) -> str:
     """Keep an uploaded copy of a public file in place of its download. Returns its name in the catalogue."""
     digest = hashlib.sha256(data).hexdigest()
-    for name, item in downloads().items():
+    for name, item in public_files().items():
         if item.sha256 == digest:
             with atomic(home() / "downloads" / item.path) as file:
                 file.write(data)

@@ -2,31 +2,21 @@
 
 from collections.abc import Iterator
 
-from kosac_core.evaluation.figures import Evaluation
-from kosac_core.evaluation.tuning import show_setting
+from kosac_core.evaluation import Evaluation, show_setting
 from kosac_core.messages import N_, Message
-from kosac_core.tokens.display import written_form
+from kosac_core.tokens import written_form
 
-from .charts.basic import FIGURE_NAMES, SETTING_NAMES, safe, side_bars
-from .charts.terms import term_map
-from .charts.tuning import threshold_chart
-from .documents import chart, document, table, tag
-from .language import translate
-from .palette import colour, marked, positive_first
-from .panels.figures import (
-    LABEL_COLUMNS,
-    LABEL_MEANINGS,
-    MEANINGS,
-    baseline,
-    between,
-    figure_order,
-    label_rows,
-    percent,
-)
-from .panels.folds import FOLD_MEANINGS, fold_rows
-from .services.browsing import Browser
-from .services.mistakes import has_threshold, threshold_curve
-from .services.reproducing import CITATION, Study, versions
+from ..charts.basic import FIGURE_NAMES, SETTING_NAMES, safe, side_bars
+from ..charts.terms import term_map
+from ..charts.tuning import threshold_chart
+from ..documents import chart, document, table, tag
+from ..language import translate
+from ..palette import colour, marked, positive_first
+from ..services.browsing import Browser
+from ..services.mistakes import has_threshold, threshold_curve
+from ..services.reproducing import CITATION, Study, versions
+from .figures import LABEL_COLUMNS, LABEL_MEANINGS, MEANINGS, baseline, between, figure_order, label_rows, percent
+from .folds import FOLD_MEANINGS, fold_rows
 
 _EDIT_NAMES = {
     "set": N_("Label set"),
