@@ -48,6 +48,10 @@ def _lap(page: Page, act: Callable[[], object], selector: str, event: str = "cli
     return page.evaluate("window.lap")
 
 
+def _go(page: Page, title: str) -> None:
+    page.get_by_test_id("stTopNavLink").filter(has_text=title).filter(visible=True).click()
+
+
 def _section(page: Page, name: str) -> Locator:
     return page.get_by_test_id("stButtonGroup").get_by_text(name)
 
@@ -63,7 +67,7 @@ def _builds(page: Page, address: str, corpus: Path, k: float) -> None:
         page.get_by_role("button", name=name).click()
         return time.perf_counter()
 
-    page.goto(f"{address}/build")
+    page.goto(f"{address}/build?learn=counts")
     _wait_until_idle(page)
     page.locator("input[type=file]").set_input_files(corpus)
     since(time.perf_counter(), "upload and preview", "Use another file")
@@ -71,18 +75,20 @@ def _builds(page: Page, address: str, corpus: Path, k: float) -> None:
     if k > 15:
         since(began, "first entries of a build, as a preview", "Preview, from")
     since(began, "first build, with held-out figures", "is ready")
+    page.get_by_text("More settings").first.click()
     page.get_by_role("spinbutton", name="min_freq").fill("4")
     page.keyboard.press("Enter")
     since(click("Build lexicon"), "rebuild, with held-out figures", " 2 is ready")
-    page.get_by_role("link", name="Tune").click()
+    _go(page, "Tune")
     since(click("Run the sweep") if k > 8 else time.perf_counter(), "sweep", "What it shows")
-    page.get_by_role("link", name="Evaluate").click()
+    _go(page, "Evaluate")
     since(time.perf_counter(), "Evaluate, after a build", "the most confident first")
-    page.get_by_role("link", name="Score a file").click()
+    _go(page, "Score a file")
+    page.get_by_text("draws the most").first.wait_for()
     _wait_until_idle(page)
     page.locator("input[type=file]").set_input_files(TEST)
-    since(time.perf_counter(), "score NSMC test, not yet analysed", "Click a bar")
-    page.get_by_role("link", name="Library").click()
+    since(time.perf_counter(), "verdicts and topics of NSMC test, not yet analysed", "50,000")
+    _go(page, "Library")
     _section(page, "Compare").first.wait_for()
     _wait_until_idle(page)
     _section(page, "Compare").first.click()
@@ -90,7 +96,7 @@ def _builds(page: Page, address: str, corpus: Path, k: float) -> None:
     page.get_by_role("combobox", name="Second lexicon").click()
     page.get_by_role("option", name="Korean reviews, fitted").click()
     since(time.perf_counter(), "compare with `reviews`", "Opposite labels")
-    page.get_by_role("link", name="Learn").click()
+    _go(page, "Learn")
     for lesson, text in (("5", "Lines are means"), ("6", "cross-validation, with")):
         _wait_until_idle(page)
         _section(page, f"{lesson} · ").click()
@@ -98,7 +104,7 @@ def _builds(page: Page, address: str, corpus: Path, k: float) -> None:
 
 
 def _clicks(page: Page, report: Callable[[str, list[float]], None]) -> None:
-    page.get_by_role("link", name="Browse").click()
+    _go(page, "Browse")
     page.locator("tr.link").first.wait_for()
     _wait_until_idle(page)
     if (onward := page.get_by_test_id("stPaginationNext")).count():
@@ -122,11 +128,11 @@ def _clicks(page: Page, report: Callable[[str, list[float]], None]) -> None:
     page.get_by_role("textbox", name="Search").click()
     words = [partial(page.keyboard.insert_text, word) for word in ("재미", "없다")]
     report("Browse, a search", [_lap(page, word, "tr.link, caption", "input") for word in words])
-    page.get_by_role("link", name="Evaluate").click()
+    _go(page, "Evaluate")
     cells = page.locator(".grid button")
     cells.first.wait_for()
     report("a cell of the confusion matrix", [_lap(page, cells.nth(n).click, ".review") for n in (0, -2, 0)])
-    report("what to mend", [_lap(page, _section(page, "What to mend").click, "tr.link")])
+    report("what to fix", [_lap(page, _section(page, "What to fix").click, "tr.link")])
     page.locator("tr.link").first.click()
     _section(page, "Edit").last.wait_for()
     _wait_until_idle(page)

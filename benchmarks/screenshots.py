@@ -43,6 +43,7 @@ def _tour(page: Page, address: str) -> None:
         ("analyze-ko", "?lang=ko", "mark"),
         ("tune", "tune", ".js-plotly-plot"),
         ("evaluate", "evaluate", ".review"),
+        ("score", "score", "text=draws the most complaints"),
         ("browse", "browse", "tr.link"),
     ]:
         page.goto(f"{address}/{path}")
@@ -51,11 +52,6 @@ def _tour(page: Page, address: str) -> None:
     _wait_until_idle(page)
     page.locator("tr.link").first.click()
     _shoot(page, "entry", ".review")
-    page.goto(f"{address}/score?scored=drivers")
-    _click(page, "Try it on the sample reviews")
-    page.locator(".js-plotly-plot").wait_for()
-    _wait_until_idle(page)
-    _shoot(page, "score", ".js-plotly-plot")
     page.goto(f"{address}/build")
     _click(page, "Build lexicon")
     _shoot(page, "build", "text=is ready")

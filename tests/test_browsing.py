@@ -222,7 +222,8 @@ def test_the_bundled_lexicon_opens_on_everyday_praise_and_complaint():
     browser = Browser(load_lexicon("reviews"))
     first = {label: set(browser.entries(browser.opening, label, 25)[0]["reading"]) for label in ("POS", "NEG")}
     assert {"좋다", "최고", "만족", "맛있다"} <= first["POS"]
-    assert {"최악", "별로", "실망", "불량"} <= first["NEG"]
+    assert {"최악", "불편", "실망", "불량"} <= first["NEG"]
+    assert not {"노잼", "꿀잼", "졸작", "수작", "막장"} & (first["POS"] | first["NEG"])
 
 
 def test_ranking_by_max_prop_leaves_out_rare_entries():

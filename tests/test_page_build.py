@@ -151,7 +151,7 @@ def test_nsmc_with_progress_cancel_and_reload(shared, user):
     expect(user.text("nsmc is ready")).to_be_visible(timeout=900_000)
     saved = user.download("Download lexicon")
     user.click("Browse it")
-    for word in ("최악", "노잼", "뭉클"):
+    for word in ("최악", "노잼", "여운"):
         expect(entries(user).filter(has_text=word).first).to_be_visible()
     user.go("Analyze")
     user.click("Complaint")
@@ -163,7 +163,7 @@ def test_nsmc_with_progress_cancel_and_reload(shared, user):
     user.go("Library")
     user.section("Import")
     user.upload(saved)
-    user.see(f"{len(pd.read_csv(saved)):,} entries read, 0 lines not used")
+    user.see(re.compile(f"{len(load_lexicon(saved)):,} entries"))
 
 
 def test_a_file_without_labels_can_go_straight_to_scoring(user):

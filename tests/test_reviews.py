@@ -34,7 +34,7 @@ def test_verdicts(text, label):
     assert SentimentAnalyzer().predict([text]) == [label]
 
 
-@pytest.mark.parametrize("text", ["뷰", "가격", "여자 감독", "흑인 배우", "배송"])
+@pytest.mark.parametrize("text", ["뷰", "가격", "여자 감독", "흑인 배우", "배송", "영화", "게임"])
 def test_things_and_people_are_no_opinion(text):
     analysis = SentimentAnalyzer().analyze(text)
     assert analysis.label == "NEU"

@@ -153,7 +153,12 @@ def _summary(lexicon: Lexicon, view: View) -> str:
         view.min_freq and n_("seen {count:,} time or more", "seen {count:,} times or more", count=view.min_freq),
         view.min_prop and f"max.prop ≥ {view.min_prop:.2f}",
         view.tags and (_("content words") if set(view.tags) == set(CONTENT) else md(" ".join(view.tags))),
-        view.hide_common and _("common words hidden"),
+        view.hide_common
+        and (
+            _("common words and film and game slang hidden")
+            if "genre_words" in lexicon.details
+            else _("common words hidden")
+        ),
         view.checked is not None and (_("Accepted or relabelled") if view.checked else _("Not yet checked")),
     ]
     return " · ".join(str(part) for part in applied if part)

@@ -19,7 +19,7 @@ from kosac_core.tokens import written_forms
 from .curating import STOPPED, statuses
 from .evidence import describe_rows
 from .rankings import EVEN, RANKINGS, LabelEntries, label_totals, listed_under
-from .words import COMMON_WORDS, dictionary_forms, search_entries
+from .words import common_words, dictionary_forms, search_entries
 
 NO_LABEL = ""
 """In place of a label, for the entries that lean neither way."""
@@ -31,7 +31,7 @@ class View:
     """Filters and ranking. Empty `ngrams` or `tags` allow any.
 
     letters      show character n-grams in place of words
-    hide_common  leave out `COMMON_WORDS`
+    hide_common  leave out `common_words`
     checked      only the entries that a person has accepted or relabelled, only the others, or with None both
     grouped      show the forms of one word as one row
     """
@@ -138,7 +138,7 @@ class Browser:
         if view.tags and not view.letters:
             rows = rows[_mask(pc.match_substring_regex(lexicon.entries.take(rows), tag_pattern(view.tags)))]
         if view.hide_common:
-            rows = rows[~self._among(rows, COMMON_WORDS[lexicon.language])]
+            rows = rows[~self._among(rows, common_words(lexicon))]
         if view.checked is not None:
             rows = rows[self._among(rows, list(self.statuses)) == view.checked]
         if not view.search and (stopped := [entry for entry, status in self.statuses.items() if status == STOPPED]):

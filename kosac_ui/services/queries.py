@@ -10,7 +10,7 @@ from kosac_core.tokens import CHAR_TAG
 from .browsing import Browser, View
 from .curating import EDITED, STOPPED
 from .rankings import EVEN, RANKINGS, LabelEntries, listed_under
-from .words import COMMON_WORDS
+from .words import common_words
 
 _VIEW_COLUMNS = ("weight", "listed_under", "score", "is_common", "edit_status", "found")
 
@@ -33,7 +33,7 @@ def query_table(browser: Browser, view: View) -> pa.Table:
         lexicon.weight,
         pa.array([*lexicon.labels, ""]).take(np.where(columns == EVEN, len(lexicon.labels), columns)),
         scores,
-        pc.is_in(lexicon.entries, COMMON_WORDS[lexicon.language]),
+        pc.is_in(lexicon.entries, common_words(lexicon)),
         pa.array([*statuses.values(), ""]).take(decided),
         np.isin(rows, browser.search(view.search)[0] if view.search else rows),
     )

@@ -22,10 +22,19 @@ _ENGLISH_COMMON = """
     did doing have has had will would can could shall should may might must of in on at to for from by with without
     about as into than among through over up out off and or but if so because while not no n't s too very really just
     only more most less much even also rather like one"""
-COMMON_WORDS = {
+_COMMON_WORDS = {
     "ko": pa.array([f"{form}/{tag}" for tag, forms in _KOREAN_COMMON.items() for form in forms.split()]),
     "en": pa.array(_ENGLISH_COMMON.split()),
 }
+
+
+def common_words(lexicon: Lexicon) -> pa.Array:
+    """What Browse opens without: its language's function words, and any that the lexicon lists as one genre's own."""
+    return pa.concat_arrays(
+        [_COMMON_WORDS[lexicon.language], pa.array(lexicon.details.get("genre_words", []), pa.string())]
+    )
+
+
 """Light verbs, negators, adverbs of degree and the like. They lean only through the words beside them."""
 
 _TO_DICTIONARY_FORM = [

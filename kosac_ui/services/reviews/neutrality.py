@@ -95,4 +95,7 @@ def fit_neutrality(
     common = slopes[len(own) :] / spread
     weights = shared @ common[:-1]
     weights[own] += slopes[: len(own)] * scale[own]
+    # 배송 is no sign of an opinion, though reviews say it more often than facts do.
+    is_thing = lexicon.entries.to_pandas().isin(tokens.vocabulary[things]).to_numpy()
+    weights[is_thing] = np.maximum(weights[is_thing], 0)
     return weights, float(common[-1])

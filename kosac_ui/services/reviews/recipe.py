@@ -128,11 +128,24 @@ def learn_reviews(tokens: Tokens, texts: pd.DataFrame, like: pd.DataFrame, progr
     return replace(lexicon, weights=weights, bias=lexicon.bias + np.array([0, shift, 0]), known_keys=lexicon.keys)
 
 
+def _genre_words(lexicon: Lexicon, tokens: Tokens, texts: pd.DataFrame) -> list[str]:
+    """The weighty words that film and game reviews use far more than shopping reviews do. Browse opens without them."""
+
+    def rate(*domains: str) -> np.ndarray:
+        ids = tokens.take(np.flatnonzero(texts["domain"].isin(domains))).ids
+        return np.bincount(ids, minlength=len(tokens.vocabulary)) / len(ids)
+
+    narrow = tokens.vocabulary[rate("films", "games") > 8 * rate("shopping")]
+    weighty = lexicon.entries.filter((np.abs(lexicon.weight) > 0.3) & (lexicon.freq >= 20)).to_pylist()
+    return sorted(set(narrow) & set(weighty))
+
+
 def build_reviews(progress: Progress = quiet) -> Lexicon:
     texts = all_texts()
     tokens = tokenize_all(texts["text"].astype("str"), Tokenizer(), None, progress=progress)
     known = vocabulary.known_tokens()
     like = vocabulary.likeness(vocabulary.candidate_words(tokens.vocabulary, known), known)
     lexicon = learn_reviews(tokens, texts, like, progress)
+    lexicon = replace(lexicon, details={"genre_words": _genre_words(lexicon, tokens, texts)})
     # No checksum: a held-out lexicon built from any one of these corpora would not stand for it.
     return replace(lexicon, credit=CREDIT, source=", ".join(texts["domain"].unique()), corpus_checksum="")
