@@ -115,7 +115,8 @@ def test_markup_stays_plain_text(user):
     def plain():
         user.wait_until_idle()
         main = user.page.locator('[data-testid="stMain"], [role="dialog"]')
-        markup = main.locator("script, img, em, s, del, .katex, a[href*='invalid'], a[href='b'], .text b")
+        links = "a[href*='invalid']:not([href*='?']), a[href='b']"  # the app's own links hold names in their queries
+        markup = main.locator(f"script, img, em, s, del, .katex, .text b, {links}")
         assert markup.evaluate_all("all => all.map(each => each.parentElement.innerHTML)") == []
         user.miss("😄")
 
