@@ -58,7 +58,7 @@ def _section(page: Page, name: str) -> Locator:
 
 def _builds(page: Page, address: str, corpus: Path, k: float) -> None:
     def since(began: float, name: str, text: str) -> None:
-        page.wait_for_function("text => document.body.innerText.includes(text)", arg=text, polling=100)
+        page.get_by_text(text).filter(visible=True).first.wait_for()
         seconds = time.perf_counter() - began
         row(f"Page: {name}", f"{seconds:.2f} s", f"{seconds / k:.2f} K", "")
 

@@ -17,6 +17,13 @@ def need(present, reason):
         (pytest.fail if os.environ.get("CI") else pytest.skip)(reason)
 
 
+def pytest_collection_modifyitems(items):
+    """On a busy machine a click can miss a control that is still moving, so a browser test gets a second run."""
+    for item in items:
+        if "browser" in item.fixturenames and item.config.pluginmanager.hasplugin("rerunfailures"):
+            item.add_marker(pytest.mark.flaky(reruns=1))
+
+
 @pytest.fixture(scope="session", autouse=True)
 def home(tmp_path_factory):
     """Keep saved work out of the real user folder, and public data off the network."""

@@ -235,6 +235,8 @@ class User:
         return self.page.get_by_test_id("stSelectbox").filter(has=named).last.get_by_role("combobox")
 
     def choose(self, label, option):
+        self.select(label).scroll_into_view_if_needed()
+        self.wait_until_idle()  # an open list closes when the page moves, as it does while a section unfolds
         self.select(label).click()
         self.select(label).fill(option)
         self.page.get_by_role("option", name=option).first.click()

@@ -24,6 +24,7 @@ def test_ratings_and_labels_are_shown_changed_and_kept(user):
     user.type_in_cell("부정", row=2)
     user.see("2, 3 → NEG")
     user.type_in_cell("neu", row=2)
+    user.see("3 → NEU")
     user.go("Browse")
     user.go("Build")
     user.see("1 → awful", "NEU 20")

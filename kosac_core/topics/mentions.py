@@ -16,6 +16,7 @@ from ..messages import KosacError
 from ..scoring.scorer import Scorer, Scores, in_other_language, prepare
 from ..stats import wilson
 from ..tokens.arrays import Tokens, ranges
+from ..tokens.cache import tokenize_all
 from .judging import judge
 from .quoting import opinions, typical_first
 from .scored import check_readable
@@ -161,7 +162,7 @@ def find_topics(
     scorer = Scorer(load_lexicon(lexicon))
     check_polar(scorer.lexicon)
     given = None if topics is None else read_topics(topics) if isinstance(topics, str | Path) else clean_topics(topics)
-    tokens = scorer.lexicon.tokenizer.tokenize(prepare(texts))
+    tokens = tokenize_all(pd.Series(prepare(texts), dtype="str"), scorer.lexicon.tokenizer, None)
     finder = TopicFinder(scorer, tokens)
     check_readable(finder.foreign, tokens, finder.language)
     return finder.find(suggest_topics(tokens, finder.language) if given is None else given)
