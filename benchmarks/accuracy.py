@@ -46,7 +46,7 @@ def comparison(train: Corpus, counted: Lexicon, fitted: Lexicon) -> None:
         ("KNU", "a dictionary", load_lexicon("knu")),
         ("Counts", "NSMC train", counted),
         ("Fitted", "NSMC train", fitted),
-        ("reviews", "NSMC train, shopping, SentiNeg train, everyday-ko", load_lexicon("reviews")),
+        ("reviews", "films, shopping, games and more", load_lexicon("reviews")),
         ("polarity-blend", "those and KOSAC", load_lexicon("polarity-blend")),
     ]
     header("Balanced accuracy", "Trained on", "Scoring", *tests)

@@ -149,7 +149,7 @@ def measure(corpus: Path, folder: Path, k: float) -> None:
     empty = [sys.executable, "-m", "streamlit", "run", str(folder / "empty.py"), "--server.headless=true"]
     with sync_playwright() as driver:
         page = driver.chromium.launch(executable_path=shutil.which("chromium"), args=_FLAGS).new_page()
-        page.set_default_timeout(1000 * (15 + 2 * k))
+        page.set_default_timeout(1000 * (15 + 1.5 * k))
         with serving([*empty, "--server.address=127.0.0.1", "--browser.gatherUsageStats=false"], "--server.port") as (
             address,
             _,

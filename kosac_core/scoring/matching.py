@@ -169,7 +169,8 @@ def rows_to_search(entries: Sequence[str], tokens: Tokens, language: str) -> np.
     for entry in entries:
         if entry.endswith(CHAR_TAG):
             holds |= _holding(tokens, entry.removesuffix(CHAR_TAG).replace(SPACE, ""))
-        elif language == "ko":  # Kiwi may have cut it otherwise. An ending changes only the last syllable
-            first = split_entry(entry, language)[0].rpartition("/")[0]
-            holds |= _holding(tokens, first[:-1] or first)
+        elif language == "ko":  # Kiwi may have cut it otherwise
+            form, _, tag = split_entry(entry, language)[0].rpartition("/")
+            inflects = tag.startswith("V") and len(form) > 1  # an ending can alter its last syllable
+            holds |= _holding(tokens, form[:-1] if inflects else form)
     return np.flatnonzero(holds)

@@ -94,6 +94,10 @@ def confusion(evaluation: Evaluation) -> None:
 
 
 def to_fix(evaluation: Evaluation) -> None:
+    last = st.session_state.get("to-fix-shown")
+    if st.session_state.get("open-entry") and last and last.examples is evaluation.examples:
+        evaluation = last  # behind the entry panel, the lists wait until it closes, so that its edits answer sooner
+    st.session_state["to-fix-shown"] = evaluation
     blamed, missed = state.remember(
         "to-fix", state.Same(evaluation), lambda: (misleading_entries(evaluation, 20), uncovered_words(evaluation, 20))
     )
