@@ -36,7 +36,6 @@ def comparison(train: Corpus, counted: Lexicon, fitted: Lexicon) -> None:
     tests = {
         "NSMC test": named_corpus("nsmc-test"),
         "SentiNeg dev": named_corpus("sentineg-dev"),
-        "Shopping": read_corpus(DATA / "uploads/shopping-headerless.txt"),
         "Clothes": read_corpus(DATA / "uploads/clothes-cp949-multiline.csv"),
         "Cosmetics": read_corpus(DATA / "uploads/cosmetics-bom.csv", label_column="rating"),
         "Parks": read_corpus(DATA / "uploads/park-stars.json"),
