@@ -6,7 +6,7 @@ import pandas as pd
 import pytest
 from handmade import scored, weights_of
 from playwright.sync_api import expect
-from screens import SAMPLE, entries, verdict
+from screens import SAMPLE, editor, entries, verdict
 
 from kosac_core import load_lexicon
 from kosac_core.lexicon.base import Edit
@@ -154,7 +154,7 @@ def test_nsmc_with_progress_cancel_and_reload(shared, user):
     for word in ("최악", "노잼", "여운"):
         expect(entries(user).filter(has_text=word).first).to_be_visible()
     user.go("Analyze")
-    user.click("Complaint")
+    editor(user).fill("지루하고 돈 아까운 최악의 영화")
     expect(verdict(user)).to_have_text("▼ Negative")
     user.go("Tune")
     user.button("Run the sweep").click()
