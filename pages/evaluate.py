@@ -2,9 +2,8 @@
 
 import streamlit as st
 
-from kosac_core.messages import Message
 from kosac_ui import pickers
-from kosac_ui.frame import heading, notes, sections
+from kosac_ui.frame import heading, sections
 from kosac_ui.language import _
 from kosac_ui.notices import explained
 from kosac_ui.panels import edits, folds, mistakes
@@ -29,11 +28,9 @@ figures = None
 with st.container(), explained():
     figures = edits.evaluations(lexicon, corpus)
     if figures:
-        headline(figures[0])
+        headline(figures[0], corpus_name)
         if figures[0].held_out is False:
             folds.own_corpus_button(lexicon, corpus, "page")
-        if corpus_name in ("sample-ko", "sample-en"):
-            notes([Message("The sample is model-written, and easier than real reviews. Expect less on your own.")])
         pickers.scoring_note(lexicon)
     edits.last_edit(lexicon, figures, "page")
 if figures is None:

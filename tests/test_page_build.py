@@ -172,3 +172,11 @@ def test_a_file_without_labels_can_go_straight_to_scoring(user):
     user.click("Only want verdicts? Score this file as it is.")
     user.at("Score a file")
     user.see("plain")
+
+
+def test_figures_on_the_sample_say_that_it_is_easy(user):
+    user.open("build")
+    user.build("easy")
+    user.see("easier than real reviews")
+    user.go("Evaluate")
+    user.see("easier than real reviews")

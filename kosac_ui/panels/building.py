@@ -179,7 +179,7 @@ def _figures(built: BuildResult) -> None:
     if built.comparison:
         show_comparison(built.comparison, built.name)
     if built.evaluation:
-        headline(built.evaluation)
+        headline(built.evaluation, built.lexicon.source)
         if not built.comparison:
             st.caption(
                 _("There is no fair comparison with the bundled lexicon: it has other labels, or has seen these texts.")

@@ -52,7 +52,7 @@ def baseline(evaluation: Evaluation) -> Message:
     )
 
 
-def headline(evaluation: Evaluation) -> None:
+def headline(evaluation: Evaluation, corpus_name: str) -> None:
     intervals = evaluation.intervals()
     places = st.container(key="figures").columns(4)
     for place, name in zip(places, figure_order(evaluation.main_figure), strict=True):
@@ -67,6 +67,8 @@ def headline(evaluation: Evaluation) -> None:
     if evaluation.held_out is False:
         st.warning(_("These are not held-out figures."), icon=":material/warning:")
     notes(evaluation.notes)
+    if corpus_name in ("sample-ko", "sample-en"):
+        notes([Message("The sample is model-written, and easier than real reviews. Expect less on your own.")])
 
 
 def label_rows(evaluation: Evaluation) -> list[list[str]]:
