@@ -287,7 +287,10 @@ def test_streamed_pieces_equal_the_whole(tmp_path, monkeypatch, name):
     }.get(name, data)
     (tmp_path / name).write_bytes(data)
     whole = read_corpus(tmp_path / name)
-    for module in delimited, records, files:
+    monkeypatch.setattr(delimited, "PIECE_CHARS", 500)
+    monkeypatch.setattr(delimited, "HEAD_ROWS", 10)
+    monkeypatch.setattr(delimited, "ROW_CHARS", 100)
+    for module in records, files:
         monkeypatch.setattr(module, "PIECE_ROWS", 40)
     monkeypatch.setattr(files, "SAMPLE_BYTES", 1001)
     monkeypatch.setattr(limits, "ROWS", 100)

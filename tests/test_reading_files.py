@@ -19,7 +19,7 @@ from python_calamine import CalamineWorkbook
 from kosac_core import limits
 from kosac_core.formats.sheets import table_bytes
 from kosac_core.messages import KosacError
-from kosac_core.reading import Upload, read_bytes, read_corpus, read_table
+from kosac_core.reading import Upload, delimited, read_bytes, read_corpus, read_table
 from kosac_core.reading.files import guess_encoding
 
 HEADER = ["리뷰", "평점"]
@@ -117,6 +117,16 @@ def test_whatever_a_csv_writer_writes_comes_back(texts, separator, quote_all):
     rows = [[str(number), text, "pos"] for number, text in enumerate(texts)]
     text = written([["id", "text", "label"], *rows], delimiter=separator, quoting=int(quote_all))
     assert cells(table_of(text)) == rows
+
+
+@given(st.lists(st.text('가a ,"\n\r\ufeff\0', max_size=12), min_size=5, max_size=20), st.integers(1, 40))
+def test_a_row_may_straddle_the_pieces_in_which_a_file_is_read(texts, piece):
+    rows = [[str(number), text, "pos"] for number, text in enumerate(["좋다"] * 30 + texts)]
+    with pytest.MonkeyPatch.context() as patch:
+        for name, value in {"HEAD_ROWS": 3, "PIECE_CHARS": piece, "ROW_CHARS": 50}.items():
+            patch.setattr(delimited, name, value)
+        table = table_of(written([["id", "text", "label"], *rows]))
+    assert (cells(table), table.notes) == (rows, [])
 
 
 @pytest.mark.parametrize("separator", ",\t")

@@ -1,127 +1,44 @@
-"""CSV, TSV and one text to a line. Python's csv module parses, and the rows that it cannot are repaired here."""
+"""CSV, TSV and one text to a line: find the separator and the header, repair the text, and let Arrow parse it."""
 
 import csv
+import io
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field, replace
-from itertools import chain, islice, takewhile
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import islice, takewhile
+from typing import TextIO
 
-import numpy as np
 import pyarrow as pa
+from pyarrow import csv as arrow_csv
 
 from .. import limits
-from ..messages import Message
+from ..messages import KosacError
 from ..text import unique_names
-from .headers import HEAD_ROWS, TITLE_ROWS, Test, column_tests, find_header, is_named
+from .headers import HEAD_ROWS, TITLE_ROWS, column_tests, find_header, is_named
 from .names import is_known
-from .table import PIECE_ROWS, Row, Table, filled, skipped_notes
+from .repair import Repair
+from .table import Row, Table, filled
 
-NO_SEPARATOR = "\ud800"  # No decoded text holds a lone surrogate.
-PIECE_CHARS = 8_000_000
+PIECE_CHARS = 4_000_000
+ROW_CHARS = 20 * limits.TEXT_CHARS
+_LINE_CHARS = 200 * limits.TEXT_CHARS
 _FENCE = re.compile(r"```\w*\s*")
 _COMMENT = re.compile(r"[#;]([ #;].*|[^\t,;]*)\s*")
 _CREDIT = re.compile(r"://|\w ?: \w")
-_SEPARATOR_LINE = re.compile(r'"?sep=([^\w "])"?[,;]*\s*')
+_SEPARATOR_LINE = re.compile(r'"?sep=([^\w "\x80-\U0010ffff])"?[,;]*\s*')
 _THOUSANDS = re.compile(r"(?<=\d),\d{3}(?=[^\d\s]|\s+\S)")
-_ENDS_IN_AMOUNT = re.compile(r"\d,\d{3}\r?\n")
 
-csv.field_size_limit(max(csv.field_size_limit(), 20 * limits.TEXT_CHARS))
+csv.field_size_limit(max(csv.field_size_limit(), 2 * _LINE_CHARS))
 
 
-@dataclass
-class _Dialect:
-    """`width` is 0 while unknown. `tests` tell whether a line is a row in its own right.
-
-    `spaced` says that a space follows each separator.
-    """
-
-    separator: str
-    width: int = 0
-    tests: dict[int, Test] = field(default_factory=dict)
-    quoted: bool = True
-    spaced: bool = False
-    tally: Counter[str] = field(default_factory=Counter)
-
-    def rows(self, source: Iterable[str]) -> Iterator[Row]:
-        """Each row's cells. A quotation mark that never closes, or would swallow other rows, is taken as text."""
-        lines = rest = iter(source)
-        record: list[str] = []
-        quote, spaced_quote = '"' if self.quoted else None, self.separator + ' "'
-
-        def remembered(lines: Iterable[str]) -> Iterator[str]:
-            for line in lines:
-                record.append(line)
-                yield line
-
-        while True:
-            reader = csv.reader(
-                remembered(rest), delimiter=self.separator, quotechar=quote, skipinitialspace=self.spaced, strict=True
-            )
-            try:
-                for row in reader:
-                    if len(record) == 1:
-                        yield self._split(record[0]) if spaced_quote in record[0] else row
-                    elif self._swallows(record):
-                        break
-                    else:
-                        self.tally["joined"] += 1
-                        yield row
-                    record.clear()
-            except csv.Error:
-                pass
-            if not record:
-                return
-            self.tally["stray"] += len(record) > 1 or record[0].count('"') % 2 and self.quoted
-            rest = chain([record.pop()], lines) if len(record) > 1 else lines  # the last line may open a sound cell
-            yield from map(self._split, record)
-            record.clear()
-
-    def _split(self, line: str) -> Row:
-        """One line's cells, obeying only the quotation marks that enclose a whole cell."""
-        line, end = line.rstrip("\r\n"), re.escape(self.separator)
-        if not self.quoted:
-            return line.split(self.separator)
-        cells = re.findall(rf' *+"((?:[^"]++|"")*+)" *+{end}|([^{end}]*+){end}', line + self.separator)
-        return [plain or quoted.replace('""', '"') for quoted, plain in cells]
-
-    def _fits(self, row: Row) -> bool:
-        return len(row) == self.width and all(test(row[column].strip()) for column, test in self.tests.items())
-
-    def _swallows(self, record: list[str]) -> bool:
-        """Whether the lines inside a pair of quotation marks are rows of their own."""
-        if self.width < 2 or not (self.tests or self.separator == "\t"):
-            return False
-        if self.separator == "," and _ENDS_IN_AMOUNT.search(record[0]):
-            return False
-        own = [self._fits(self._split(line)) for line in record if line.strip()]
-        return all(own) or (own[0] and own[-1] and sum(own) > len(own) / 2) or sum(own) >= max(4, 0.8 * len(own))
-
-    def repair(self, row: Row, text_columns: list[int]) -> Row:
-        """Pad a short row. In a long one, put the extra separators back into the text that they came from."""
-        while len(row) > self.width and not row[-1].strip():
-            row.pop()
-        if len(row) <= self.width:
-            self.tally["short"] += len(row) < self.width
-            return row + [""] * (self.width - len(row))
-        self.tally["long"] += self.separator != " "
-        span = len(row) - self.width + 1
-        options = [[*row[:at], self.separator.join(row[at : at + span]), *row[at + span :]] for at in text_columns]
-        return next(filter(self._fits, options), options[0])
-
-    def head(self, lines: list[str]) -> list[Row]:
-        return list(islice(filter(filled, replace(self, tally=Counter()).rows(lines)), HEAD_ROWS))
-
-    def notes(self) -> list[Message]:
-        stray, short, long = (self.tally[kind] for kind in ("stray", "short", "long"))
-        joined = self.tally["joined"] if self.width == 1 else 0
-        notes = [
-            Message("Rows with an unclosed quotation mark, kept as part of the text: {count:,}.", count=stray),
-            Message("Rows with too few cells, filled up with empty ones: {count:,}.", count=short),
-            Message("Rows with too many cells, whose extra cells were joined to the text: {count:,}.", count=long),
-            Message("Texts in quotation marks that run over several lines: {count:,}.", count=joined),
-        ]
-        return [note for note in notes if note.values["count"]]
+def _head(repair: Repair, lines: list[str]) -> tuple[list[Row], list[int]]:
+    """The first rows that are not blank, at their own widths, and the number of the line on which each ends."""
+    text = "".join(lines)
+    mended, _ = replace(repair, resizes=False).mend(text, len(text))
+    reader = csv.reader(io.StringIO(mended, "\n"), delimiter=repair.separator)
+    found = list(islice(((row, reader.line_num) for row in reader if row), HEAD_ROWS))
+    return [row for row, _ in found], [end for _, end in found]
 
 
 def _has_row_names(rows: list[Row]) -> bool:
@@ -140,17 +57,17 @@ def _header_of(rows: list[Row]) -> Row | None:
     return named if wide_enough and (below or len(rows[0]) > 1) else None
 
 
-def _rate_separator(separator: str, lines: list[str], name: str) -> tuple[float, _Dialect]:
+def _rate_separator(separator: str, lines: list[str], name: str) -> tuple[float, Repair]:
     """How well this separator explains the lines (0 for not at all), and the dialect it implies.
 
     A library's sniffer splits a file of plain sentences at their commas, and takes a title for the header.
     """
-    rows = _Dialect(separator).head(lines)
+    rows = _head(Repair(separator), lines)[0]
     limits.check_size(name, 0, min(map(len, rows), default=0) if separator in ",\t" else 0)
     start = next((number for number, row in enumerate(rows[:TITLE_ROWS]) if len(row) > 1), len(rows))
     split = [row for row in rows[start:] if len(row) > 1]
     if not split:
-        return 0, _Dialect(separator)
+        return 0, Repair(separator)
     named = _header_of(rows)
     body = [row for row in split if row is not named]
     widths = Counter(map(len, body))
@@ -165,18 +82,18 @@ def _rate_separator(separator: str, lines: list[str], name: str) -> tuple[float,
         sentences = not tests and separator != "\t" and (prose or name.lower().endswith(".txt"))
         thousands = separator == "," and not any("," in _THOUSANDS.sub("", line) for line in lines)
         if share < 0.6 or len(split) <= min(start, 2) or thousands or sentences:
-            return 0, _Dialect(separator)
+            return 0, Repair(separator)
     score = share + regular + bool(tests) + 2 * bool(named) + (separator == "\t") + 0.1 * (start == 0)
     dense = {at: test for at, test in tests.items() if len(filled(row[at] for row in sample)) >= 0.9 * len(sample)}
-    return score, _Dialect(separator, width, dense or tests)
+    return score, Repair(separator, width, dense or tests)
 
 
-def _guess_dialect(lines: list[str], name: str, separators: str, quoted_lines: bool) -> _Dialect:
+def _guess_dialect(lines: list[str], name: str, separators: str, quoted_lines: bool) -> Repair:
     if all(re.match(r"__label__[^\s,;|]+ ", line) for line in filled(lines)):
-        return _Dialect(" ", 2, quoted=False)
+        return Repair(" ", 2, quoted=False)
     score, dialect = max((_rate_separator(each, lines, name) for each in separators), key=lambda rated: rated[0])
     if not score:
-        return _Dialect(NO_SEPARATOR, 1, quoted=quoted_lines)
+        return Repair("\t", 1, quoted=quoted_lines)
     spaced = dialect.separator + " "
     all_spaced = 0 < lines[0].count(spaced) == lines[0].count(dialect.separator)
     return replace(dialect, spaced=all_spaced and any(spaced + '"' in line for line in lines))
@@ -189,8 +106,25 @@ def _preamble(lines: list[str]) -> list[str]:
     return lines[:start] + list(takewhile(lambda line: not line.strip() or _COMMENT.fullmatch(line), lines[start:]))
 
 
+def _next_line(text: TextIO, name: str) -> str:
+    line = text.readline(_LINE_CHARS)
+    if len(line) == _LINE_CHARS:
+        raise KosacError("{name} has a line that is far too long. Put one text on each line.", name=name)
+    return line and line.removesuffix("\n") + "\n"
+
+
+def _parse(mended: str, separator: str, names: list[str]) -> pa.Table:
+    data = ("\n" + mended).encode()  # Arrow refuses a file of no bytes
+    return arrow_csv.read_csv(
+        pa.py_buffer(data),
+        arrow_csv.ReadOptions(column_names=names, block_size=len(data)),
+        arrow_csv.ParseOptions(delimiter=separator, newlines_in_values=True),
+        arrow_csv.ConvertOptions(column_types=dict.fromkeys(names, pa.large_string())),
+    )
+
+
 def read_delimited(
-    lines: Iterator[str], name: str, header: bool | None, *, quoted_lines: bool, comments: bool
+    text: TextIO, name: str, header: bool | None, *, quoted_lines: bool, comments: bool
 ) -> Iterator[Table]:
     """The table in pieces, at least one.
 
@@ -198,7 +132,7 @@ def read_delimited(
     """
     first: list[str] = []
     room = 500_000
-    while room > 0 and len(first) < 3 * HEAD_ROWS and (line := next(lines, "")):
+    while room > 0 and len(first) < 3 * HEAD_ROWS and (line := _next_line(text, name)):
         if first or line.strip() and not _FENCE.fullmatch(line):
             first.append(line)
             room -= len(line)
@@ -206,10 +140,11 @@ def read_delimited(
     first = first[len(preamble) :]
     stated = _SEPARATOR_LINE.fullmatch(first[0]) if first else None
     first = first[1:] if stated else first
-    dialect = _guess_dialect(first, name, stated[1] if stated else "\t,;|", quoted_lines)
-    width, head, fasttext = dialect.width, dialect.head(first), dialect.separator == " "
+    repair = _guess_dialect(first, name, stated[1] if stated else "\t,;|", quoted_lines)
+    width, fasttext = repair.width, repair.separator == " "
     limits.check_size(name, 0, width)
 
+    head, ends = _head(repair, first)
     titles, has_header = find_header(head, False if fasttext else header)
     written, body = head[titles] if has_header else [], head[titles + has_header :]
     if len(written) == width - 1 and _has_row_names(body):
@@ -218,27 +153,14 @@ def read_delimited(
     names = unique_names(written)
     headings = dict(zip(names, written, strict=True)) if has_header else {}
     lengths = [sum(len(row[column]) for row in body if len(row) == width) for column in range(width)]
-    text_columns = [1] if fasttext else sorted(range(width), key=lambda at: (at in dialect.tests, -lengths[at]))[:3]
+    repair.text_columns = (
+        [1] if fasttext else sorted(range(width), key=lambda at: (at in repair.tests, -lengths[at]))[:3]
+    )
 
-    def piece(flat: list[str]) -> Table:
-        cells = pa.array(flat, pa.large_string())
-        frame = pa.table([cells.take(np.arange(at, len(cells), width)) for at in range(width)], names).to_pandas()
-        notes = skipped_notes(titles + len(filled(preamble)), dialect.tally["blank"]) + dialect.notes()
-        return Table(frame, has_header=has_header, notes=notes, headings=headings)
-
-    records = dialect.rows(chain(first, lines))
-    list(islice(filter(filled, records), titles + has_header))
-    flat: list[str] = []
-    room, longest = PIECE_CHARS, text_columns[0]
-    for row in records:
-        if len(row) != width or not row[0].strip():
-            if not filled(row):
-                dialect.tally["blank"] += 1
-                continue
-            row = dialect.repair(row, text_columns)
-        flat += row
-        room -= len(row[longest]) + 10 * width
-        if room < 0 or len(flat) >= PIECE_ROWS * width:
-            yield piece(flat)
-            flat, room = [], PIECE_CHARS
-    yield piece(flat)
+    rest, more = "".join(first[[0, *ends][titles + has_header] :]), "\n"
+    while more:
+        more = text.read(PIECE_CHARS) + _next_line(text, name)
+        rest += more and more.removesuffix("\n") + "\n"
+        mended, rest = repair.mend(rest, len(rest) - ROW_CHARS if more else len(rest))
+        frame = _parse(mended, repair.separator, names).to_pandas()
+        yield Table(frame, has_header=has_header, notes=repair.notes(titles + len(filled(preamble))), headings=headings)

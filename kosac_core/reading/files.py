@@ -9,8 +9,6 @@ import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
-from functools import partial
-from itertools import chain, islice
 from pathlib import Path, PurePath
 from typing import Any
 
@@ -129,15 +127,6 @@ def _not_a_table(name: str) -> KosacError:
     )
 
 
-def _line_batches(text: io.TextIOWrapper, name: str) -> Iterator[list[str]]:
-    longest = 200 * limits.TEXT_CHARS
-    lines = iter(partial(text.readline, longest), "")
-    while batch := list(islice(lines, 100)):
-        if max(map(len, batch)) == longest:
-            raise KosacError("{name} has a line that is far too long. Put one text on each line.", name=name)
-        yield batch
-
-
 def _read_text(
     file: Any, name: str, header: bool | None, encoding: str | None, comments: bool, limited: bool
 ) -> Iterator[Table]:
@@ -158,13 +147,12 @@ def _read_text(
     # A lone CR ends lines only in a file that mostly uses it. Elsewhere it is part of a text.
     old_mac = len(re.findall(r"\r(?![\r\n])", start)) > start.count("\n") / 2
     file.seek(0)
-    text = io.TextIOWrapper(file, _codec(chosen), "replace" if encoding else "strict", "" if old_mac else "\n")
+    text = io.TextIOWrapper(file, _codec(chosen), "replace" if encoding else "strict", None if old_mac else "\n")
     quoted_lines = name == "pasted.txt" or not name.lower().endswith(".txt") or "16" in chosen
     if is_json(start, name):
         pieces = read_json(text, start, name, header)
     else:
-        lines = chain.from_iterable(_line_batches(text, name))
-        pieces = read_delimited(lines, name, header, quoted_lines=quoted_lines, comments=comments)
+        pieces = read_delimited(text, name, header, quoted_lines=quoted_lines, comments=comments)
     damaged = 0
     try:
         for table in pieces:
