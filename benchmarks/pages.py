@@ -8,8 +8,9 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from playwright.sync_api import Locator, Page, sync_playwright
+from playwright.sync_api import Page
 
+from .browser import go, lap, open_page, section, wait_until_idle
 from .common import COMMAND, TEST, peak_memory, row, serving
 
 _EMPTY = """
@@ -20,40 +21,6 @@ def part():
     st.text(st.session_state.n)
 part()
 """
-_FLAGS = ["--disable-background-networking", "--disable-component-update"]
-# Timed inside the page, from the input event to the first frame in which the watched text differs.
-_WATCH = """([selector, event]) => {
-  const all = root => [...root.querySelectorAll('*')].flatMap(node => node.shadowRoot ? [node.shadowRoot] : [])
-  const read = () => [document, ...all(document)].flatMap(root => [...root.querySelectorAll(selector)])
-    .map(node => node.textContent).join()
-  const before = read()
-  window.lap = new Promise(done => addEventListener(event, () => {
-    const began = performance.now()
-    const look = () => read() !== before ? done(performance.now() - began) : requestAnimationFrame(look)
-    look()
-  }, {once: true, capture: true}))
-}"""
-
-
-def _wait_until_idle(page: Page) -> None:
-    page.wait_for_timeout(400)
-    page.wait_for_selector("[data-test-script-state=notRunning]")
-    page.wait_for_timeout(400)
-
-
-def _lap(page: Page, act: Callable[[], object], selector: str, event: str = "click") -> float:
-    _wait_until_idle(page)
-    page.evaluate(_WATCH, [selector, event])
-    act()
-    return page.evaluate("window.lap")
-
-
-def _go(page: Page, title: str) -> None:
-    page.get_by_test_id("stTopNavLink").filter(has_text=title).filter(visible=True).click()
-
-
-def _section(page: Page, name: str) -> Locator:
-    return page.get_by_test_id("stButtonGroup").get_by_text(name)
 
 
 def _builds(page: Page, address: str, corpus: Path, k: float) -> None:
@@ -63,12 +30,12 @@ def _builds(page: Page, address: str, corpus: Path, k: float) -> None:
         row(f"Page: {name}", f"{seconds:.2f} s", f"{seconds / k:.2f} K", "")
 
     def click(name: str) -> float:
-        _wait_until_idle(page)
+        wait_until_idle(page)
         page.get_by_role("button", name=name).click()
         return time.perf_counter()
 
     page.goto(f"{address}/build?learn=counts")
-    _wait_until_idle(page)
+    wait_until_idle(page)
     page.locator("input[type=file]").set_input_files(corpus)
     since(time.perf_counter(), "upload and preview", "Use another file")
     began = click("Build lexicon")
@@ -79,67 +46,67 @@ def _builds(page: Page, address: str, corpus: Path, k: float) -> None:
     page.get_by_role("spinbutton", name="min_freq").fill("4")
     page.keyboard.press("Enter")
     since(click("Build lexicon"), "rebuild, with held-out figures", " 2 is ready")
-    _go(page, "Tune")
+    go(page, "Tune")
     since(click("Run the sweep") if k > 8 else time.perf_counter(), "sweep", "What it shows")
-    _go(page, "Evaluate")
+    go(page, "Evaluate")
     since(time.perf_counter(), "Evaluate, after a build", "the most confident first")
-    _go(page, "Score a file")
+    go(page, "Score a file")
     page.get_by_text("draws the most").first.wait_for()
-    _wait_until_idle(page)
+    wait_until_idle(page)
     page.locator("input[type=file]").set_input_files(TEST)
     since(time.perf_counter(), "verdicts and topics of NSMC test, not yet analysed", "50,000")
-    _go(page, "Library")
-    _section(page, "Compare").first.wait_for()
-    _wait_until_idle(page)
-    _section(page, "Compare").first.click()
-    _wait_until_idle(page)
+    go(page, "Library")
+    section(page, "Compare").first.wait_for()
+    wait_until_idle(page)
+    section(page, "Compare").first.click()
+    wait_until_idle(page)
     page.get_by_role("combobox", name="Second lexicon").click()
     page.get_by_role("option", name="Korean reviews, fitted").click()
     since(time.perf_counter(), "compare with `reviews`", "Opposite labels")
-    _go(page, "Learn")
+    go(page, "Learn")
     for lesson, text in (("5", "Lines are means"), ("6", "cross-validation, with")):
-        _wait_until_idle(page)
-        _section(page, f"{lesson} · ").click()
+        wait_until_idle(page)
+        section(page, f"{lesson} · ").click()
         since(time.perf_counter(), f"lesson {lesson} on the corpus", text)
 
 
 def _clicks(page: Page, report: Callable[[str, list[float]], None]) -> None:
-    _go(page, "Browse")
+    go(page, "Browse")
     page.locator("tr.link").first.wait_for()
-    _wait_until_idle(page)
+    wait_until_idle(page)
     if (onward := page.get_by_test_id("stPaginationNext")).count():
-        report("Browse, next page", [_lap(page, onward.click, "tr.link")])
+        report("Browse, next page", [lap(page, onward.click, "tr.link")])
     laps = []
     for ranking in ("Lower bound", "Log-odds", "G²"):
         box = page.get_by_role("combobox", name="Rank by")
         box.scroll_into_view_if_needed()
-        _wait_until_idle(page)  # scrolling closes an open list
+        wait_until_idle(page)  # scrolling closes an open list
         box.click()
-        laps.append(_lap(page, page.get_by_role("option", name=ranking).click, "tr.link", "pointerdown"))
+        laps.append(lap(page, page.get_by_role("option", name=ranking).click, "tr.link", "pointerdown"))
     report("Browse, another ranking", laps)
     laps = []
     for number in range(3):
-        laps.append(_lap(page, page.locator("tr.link").nth(number).click, ".review"))
-        _wait_until_idle(page)
+        laps.append(lap(page, page.locator("tr.link").nth(number).click, ".review"))
+        wait_until_idle(page)
         page.keyboard.press("Escape")
     report("an entry, with its concordance", laps)
-    report("term map", [_lap(page, _section(page, "Term map").click, ".annotation-text")])
-    _section(page, "Top entries").click()
+    report("term map", [lap(page, section(page, "Term map").click, ".annotation-text")])
+    section(page, "Top entries").click()
     page.get_by_role("textbox", name="Search").click()
     words = [partial(page.keyboard.insert_text, word) for word in ("재미", "없다")]
-    report("Browse, a search", [_lap(page, word, "tr.link, caption", "input") for word in words])
-    _go(page, "Evaluate")
+    report("Browse, a search", [lap(page, word, "tr.link, caption", "input") for word in words])
+    go(page, "Evaluate")
     cells = page.locator(".grid button")
     cells.first.wait_for()
-    report("a cell of the confusion matrix", [_lap(page, cells.nth(n).click, ".review") for n in (0, -2, 0)])
-    report("what to fix", [_lap(page, _section(page, "What to fix").click, "tr.link")])
+    report("a cell of the confusion matrix", [lap(page, cells.nth(n).click, ".review") for n in (0, -2, 0)])
+    report("what to fix", [lap(page, section(page, "What to fix").click, "tr.link")])
     page.locator("tr.link").first.click()
-    _section(page, "Edit").last.wait_for()
-    _wait_until_idle(page)
-    _section(page, "Edit").last.click()
+    section(page, "Edit").last.wait_for()
+    wait_until_idle(page)
+    section(page, "Edit").last.click()
     report(
         "an edit and its new accuracy",
-        [_lap(page, page.get_by_role("button", name="Set label").click, "[role=dialog] strong")],
+        [lap(page, page.get_by_role("button", name="Set label").click, "[role=dialog] strong")],
     )
 
 
@@ -147,8 +114,7 @@ def measure(corpus: Path, folder: Path, k: float) -> None:
     shutil.rmtree(folder / "cache", ignore_errors=True)
     (folder / "empty.py").write_text(_EMPTY)
     empty = [sys.executable, "-m", "streamlit", "run", str(folder / "empty.py"), "--server.headless=true"]
-    with sync_playwright() as driver:
-        page = driver.chromium.launch(executable_path=shutil.which("chromium"), args=_FLAGS).new_page()
+    with open_page() as page:
         page.set_default_timeout(1000 * (15 + 1.5 * k))
         with serving([*empty, "--server.address=127.0.0.1", "--browser.gatherUsageStats=false"], "--server.port") as (
             address,
@@ -157,7 +123,7 @@ def measure(corpus: Path, folder: Path, k: float) -> None:
             page.goto(address)
             page.get_by_test_id("stText").wait_for()
             floor = statistics.median(
-                _lap(page, page.get_by_role("button", name="Go").click, "[data-testid=stText]") for _ in range(7)
+                lap(page, page.get_by_role("button", name="Go").click, "[data-testid=stText]") for _ in range(7)
             )
         row("Page: an empty fragment's round trip", f"{floor:.0f} ms", "", "")
 
@@ -170,7 +136,7 @@ def measure(corpus: Path, folder: Path, k: float) -> None:
             page.locator("mark").first.wait_for()
             row("Page: start of the command to the first highlight", f"{time.perf_counter() - began:.2f} s", "", "")
             page.locator("textarea").click()
-            keys = [_lap(page, partial(page.keyboard.insert_text, key), ".review", "input") for key in "정말재미없어요"]
+            keys = [lap(page, partial(page.keyboard.insert_text, key), ".review", "input") for key in "정말재미없어요"]
             report("keystroke to new highlights", keys)
             _builds(page, address, corpus, k)
             _clicks(page, report)

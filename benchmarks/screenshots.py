@@ -1,17 +1,16 @@
 """Take the manual's pictures: `python -m benchmarks.screenshots`. They show only the bundled lexicon and samples."""
 
 import os
-import shutil
 import tempfile
 from pathlib import Path
 
 from PIL import Image
-from playwright.sync_api import Page, sync_playwright
+from playwright.sync_api import Page
 
+from .browser import open_page
 from .common import COMMAND, serving
 
 IMAGES = Path(__file__).parent.parent / "docs" / "images"
-_FLAGS = ["--disable-background-networking", "--disable-component-update"]
 
 
 def _wait_until_idle(page: Page) -> None:
@@ -61,9 +60,8 @@ def main() -> None:
     IMAGES.mkdir(exist_ok=True)
     with tempfile.TemporaryDirectory() as folder:
         os.environ.update(KOSAC_HOME=folder, KOSAC_DATA=folder)  # no saved work, and no public data
-        with serving([*COMMAND, "--no-browser"]) as (address, _), sync_playwright() as driver:
-            browser = driver.chromium.launch(executable_path=shutil.which("chromium"), args=_FLAGS)
-            page = browser.new_page(viewport={"width": 1366, "height": 860}, locale="en-US", color_scheme="light")
+        window = open_page(viewport={"width": 1366, "height": 860}, locale="en-US", color_scheme="light")
+        with serving([*COMMAND, "--no-browser"]) as (address, _), window as page:
             page.set_default_timeout(120_000)
             _tour(page, address)
 

@@ -18,7 +18,6 @@ from . import pages
 from .common import COMMAND, TEST, TRAIN, bare_kiwi, header, made_corpus, measured, row
 
 ALL = ["nsmc", "1000", "1000-long", "150000", "150000-long", "1500000", "1500000-long"]
-SEEDS = "좋다,재미있다,최고,감동,훌륭하다", "나쁘다,지루하다,최악,실망,아깝다"
 
 
 def commands(corpus: Path, folder: Path, k: float) -> None:
@@ -48,10 +47,6 @@ def commands(corpus: Path, folder: Path, k: float) -> None:
             measured([*COMMAND, *score])
         timed("score, once analysed", *score)
         timed("`--fit`, once analysed", *build("fitted"), "--fit")
-        timed("`--start-from reviews`, once analysed", *build("adapted"), "--start-from", "reviews")
-        timed("topics as a report, once analysed", "topics", "reviews", corpus, "-o", folder / "report.html")
-        seeds = ["--positive", SEEDS[0], "--negative", SEEDS[1]]
-        timed("expand, once analysed", "expand", corpus, *seeds, "-o", folder / "expanded.parquet")
         test = ["--test", str(TEST)] if corpus == TRAIN else []
         timed("sweep, once analysed", "sweep", corpus, *test, "--scoring", "greedy")
 
@@ -62,8 +57,6 @@ def python(path: Path, k: float) -> None:
     from kosac_core import (
         SentimentAnalyzer,
         build_lexicon,
-        expand_lexicon,
-        find_topics,
         load_lexicon,
         read_corpus,
         sweep,
@@ -99,9 +92,6 @@ def python(path: Path, k: float) -> None:
         del documents[:]
     timed("sweep", lambda: sweep(corpus, test if path == TRAIN else None, scoring="greedy"))
     timed("fit", lambda: build_lexicon(corpus, fit=True))
-    timed("adapt `reviews`", lambda: build_lexicon(corpus, start_from="reviews"))
-    timed("topics", lambda: find_topics(corpus.texts).summary)
-    timed("expand from seeds", lambda: expand_lexicon(corpus.texts, *(seeds.split(",") for seeds in SEEDS)))
     timed("blend with `reviews`", lambda: blend(lexicon, load_lexicon("reviews")))
     timed("compare with `reviews`", lambda: compare(lexicon, load_lexicon("reviews")))
     classifier, texts = SentimentAnalyzer("reviews"), iter(test.texts)
