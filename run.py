@@ -11,6 +11,7 @@ import subprocess
 import sys
 import venv
 from pathlib import Path
+from typing import IO
 
 ROOT = Path(__file__).resolve().parent
 ENVIRONMENT = ROOT / ".venv"
@@ -34,15 +35,38 @@ def link_by_relative_path() -> None:
                 link.write_bytes(relative)
 
 
-def install(extras: str) -> None:
+def lock(file: IO[str]) -> None:
+    """Held until the file is closed or the process ends. Two runs of pip in one environment break each other."""
+    try:
+        if sys.platform == "win32":
+            import msvcrt
+
+            msvcrt.locking(file.fileno(), msvcrt.LK_NBLCK, 1)
+        else:
+            import fcntl
+
+            fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
+    except (BlockingIOError, PermissionError):
+        sys.exit("The set-up is already running in another window. Wait for it there.")
+
+
+def ensure_installed(extras: str) -> None:
     """Install once, and again whenever the list of dependencies changes or the environment stops working."""
     link_by_relative_path()
-    if not runs("-c", "pass"):  # not there yet, or the Python that it was made from is gone
-        venv.create(ENVIRONMENT, clear=True)
     wanted = hashlib.sha256(b"".join((ROOT / name).read_bytes() for name in ("requirements.txt", "pyproject.toml")))
     stamp = ENVIRONMENT / f"installed{extras}"
-    if stamp.exists() and stamp.read_text(encoding="ascii") == wanted.hexdigest():
+    if stamp.exists() and stamp.read_text(encoding="ascii") == wanted.hexdigest() and runs("-c", "pass"):
         return
+    with (ROOT / ".setup.lock").open("a", encoding="ascii") as file:
+        lock(file)
+        install(extras)
+        for each in {stamp, ENVIRONMENT / "installed"}:  # the tests' set-up includes the app's
+            each.write_text(wanted.hexdigest(), encoding="ascii")
+
+
+def install(extras: str) -> None:
+    if not runs("-c", "pass"):  # not there yet, or the Python that it was made from is gone
+        venv.create(ENVIRONMENT, clear=True)
     print("Setting up .venv. The first time takes a few minutes.", file=sys.stderr)
     if not runs("-m", "pip", "--version") and not runs("-m", "ensurepip"):
         sys.exit("This Python cannot set up pip. On Debian or Ubuntu, install the package python3-venv.")
@@ -50,16 +74,15 @@ def install(extras: str) -> None:
     link_by_relative_path()
     if failed:
         sys.exit("The installation failed: see pip's message above. It needs an internet connection.")
-    stamp.write_text(wanted.hexdigest(), encoding="ascii")
 
 
 def main(arguments: list[str]) -> int:
     if sys.version_info < (3, 11):  # noqa: UP036
         sys.exit("KOSAC Explorer needs Python 3.11 or newer.")
     if arguments[:1] == ["test"]:
-        install("[dev]")
+        ensure_installed("[dev]")
         return subprocess.call([PYTHON, "-m", "pytest", *arguments[1:]], cwd=ROOT)
-    install("")
+    ensure_installed("")
     return subprocess.call([PYTHON, "-m", "kosac_ui", *arguments])
 
 

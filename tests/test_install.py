@@ -2,6 +2,7 @@
 
 import json
 import os
+import runpy
 import shutil
 import site
 import subprocess
@@ -151,3 +152,13 @@ def test_run_py_replaces_an_environment_whose_python_is_gone(source, tmp_path):
         run(sys.executable, "run.py", cwd=tmp_path, PIP_NO_INDEX="1")
     assert not (packages / "borrowed.pth").exists()
     assert run(scripts / "python", "-m", "pip", "--version", cwd=tmp_path).startswith("pip ")
+
+
+def test_a_second_set_up_leaves_the_first_alone(tmp_path):
+    for name in ("run.py", "requirements.txt", "pyproject.toml"):
+        shutil.copy(ROOT / name, tmp_path)
+    with (tmp_path / ".setup.lock").open("a", encoding="ascii") as file:
+        runpy.run_path(str(ROOT / "run.py"))["lock"](file)
+        with pytest.raises(AssertionError, match="already running in another window"):
+            run(sys.executable, "run.py", cwd=tmp_path, PIP_NO_INDEX="1")
+    assert not (tmp_path / ".venv").exists()
