@@ -196,3 +196,11 @@ def test_the_samples_show_every_kind_of_finding(language, lexicon, topic):
     said = " ".join(str(finding.sentence) for finding in findings(study.select(Filters())))
     for words in (f"about {topic} have risen since 2026-09", "fallen since", "peaked in 2026-03", "Fix", "stands out"):
         assert words in said
+
+
+@pytest.mark.parametrize("cells", [["0", "1"], ["긍정", "부정"], ["TRUE", "FALSE"], ["만족", "불만족"], ["3", "17"]])
+def test_labels_and_bare_numbers_are_groups_only_on_request(cells):
+    frame = pd.DataFrame({"text": ["great price", "awful price"] * 20, "kind": cells * 20})
+    study = study_of(frame)
+    assert (study.columns.group, study.analysed.group_columns) == (None, ["kind"])
+    assert study_of(frame.assign(shop=["Seoul", "Busan"] * 20)).columns.group == "shop"

@@ -7,7 +7,7 @@ from itertools import islice
 import numpy as np
 import pandas as pd
 
-from kosac_core.labels import NEG, POS
+from kosac_core.labels import NEG, POS, is_label_word
 from kosac_core.messages import N_, KosacError, Message, Plural, Progress
 from kosac_core.reading import date_orders, find_column, parse_dates, read_ratings
 from kosac_core.topics import SUGGESTED, ScoredFile, TopicFinder, Topics, TopicSet, suggest_topics
@@ -74,15 +74,19 @@ class AnalysedFile:
         ratings = read_ratings(self.scored.table, self.scored.text_column)
         return None if ratings is None else str(ratings.name)
 
+    def _holds_names(self, column: str) -> bool:
+        """Not ratings, labels, links or bare numbers: a finding about the group "0" tells nobody anything."""
+        cells = self.others[column][self.others[column] != ""][:1000]
+        unnamed = cells.str.fullmatch(r"(?i)[\d.+-]+|true|false|https?:.*") | cells.map(is_label_word)
+        return column != self.likely_rating and unnamed.mean() <= 0.9
+
     @cached_property
     def group_columns(self) -> list[str]:
         """The columns that divide the rows, the likeliest first: a handful of named groups, not ratings or ids."""
         sizes = {str(name): cells.nunique() for name, cells in self.others.items() if name not in self.date_columns}
 
         def unlikely(name: str) -> tuple[bool, ...]:
-            cells = self.others[name][:1000]
-            label = cells.str.fullmatch(r"(?i)[\d.+-]*|pos\w*|neg\w*|neu\w*|긍정|부정|중립|https?:.*").mean() > 0.9
-            return name == self.likely_rating or label, sizes[name] > len(self.others) * 0.7, sizes[name] > 30
+            return not self._holds_names(name), sizes[name] > len(self.others) * 0.7, sizes[name] > 30
 
         return sorted((name for name, size in sizes.items() if 2 <= size <= MOST_GROUPS), key=unlikely)
 
@@ -90,7 +94,7 @@ class AnalysedFile:
     def usual_columns(self) -> Columns:
         """An ambiguous order of dates is left open."""
         date = next(iter(self.date_columns), None)
-        groups = [name for name in self.group_columns if name != self.likely_rating]
+        groups = [name for name in self.group_columns if self._holds_names(name)]
         named = [name for name in groups if self.groups(name).cat.categories.size <= 0.7 * len(self.others)]
         return Columns(date, None, self.likely_rating, next(iter(named), None))
 
