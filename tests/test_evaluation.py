@@ -9,7 +9,7 @@ from handmade import counted, part_of, sample, sample_lexicon, scored
 from scipy import stats
 from sklearn import metrics
 
-from kosac_core import Corpus, KosacError, SentimentAnalyzer, build_lexicon, evaluate
+from kosac_core import Corpus, KosacError, SentimentAnalyzer, add_lexicons, blend, build_lexicon, evaluate
 from kosac_core.evaluation.comparing import against_bundled, compare_lexicons
 from kosac_core.evaluation.folds import cross_validate, fold_numbers
 from kosac_core.evaluation.holdout import build_and_test, held_out_evaluation
@@ -289,3 +289,14 @@ def test_no_mistakes_and_no_matches_are_fine(word):
     assert misleading_entries(result).empty
     assert len(uncovered_words(result)) == (word == "unseen")
     assert np.isfinite(list(result.intervals().values())).all()
+
+
+def test_counts_without_a_record_of_their_texts_are_never_called_held_out():
+    corpus = sample("en")
+    imported = replace(sample_lexicon("en"), seen=None, corpus_checksum="", settings=None)
+    other = build_lexicon(Corpus.from_texts(["good fun", "bad fun"], ["POS", "NEG"], language="en"))
+    adapted = build_lexicon(corpus, start_from=imported)
+    results = [evaluate(each, corpus) for each in (imported, blend(imported, other), add_lexicons([other, imported]))]
+    for result in *results, held_out_evaluation(adapted, corpus), cross_validate(adapted, corpus, folds=2):
+        assert result.held_out is None and "does not record its corpus" in str(result.notes[-1])
+    assert evaluate(blend(other, scored({"fine": 1}, language="en")), corpus).held_out is True

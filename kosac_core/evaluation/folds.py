@@ -96,6 +96,7 @@ def cross_validate(
         examples.take(fair),
         pooled,
         threshold,
+        recipe.held_out,
         skipped=len(corpus.left_out) + len(examples) - len(fair),
         notes=[note, *notes],
         corpus_checksum=examples.checksum,

@@ -26,7 +26,7 @@ from ..scoring.scorer import Scorer, in_pieces
 from ..tokens.cache import Examples, cache_folder, tokenize_corpus
 from ..tokens.tokenizer import Tokenizer
 from .figures import Evaluation
-from .measuring import Testable, evaluate_examples, examples_for, of_corpus, scorer_for, text_count
+from .measuring import UNRECORDED, Testable, evaluate_examples, examples_for, of_corpus, scorer_for, text_count
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,6 +35,11 @@ class Recipe:
 
     settings: Settings
     start: Lexicon | None = None
+
+    @property
+    def held_out(self) -> bool | None:
+        """None if the starting lexicon may have seen any text."""
+        return None if self.start is not None and self.start.has_unrecorded_texts else True
 
     def learn(self, examples: Examples, progress: Progress = quiet) -> Lexicon:
         return learn(examples, self.settings, start=self.start, progress=progress)
@@ -82,11 +87,12 @@ def _counts_agree(lexicon: Lexicon, examples: Examples) -> bool:
 
 def unseen_by_start(recipe: Recipe, examples: Examples, rows: np.ndarray) -> tuple[np.ndarray, list[Message]]:
     """Of these rows, those that the starting lexicon has not learned from, and a note on the others."""
+    warnings = [] if recipe.held_out else [UNRECORDED]
     if recipe.start is None or recipe.start.seen is None:
-        return rows, []
+        return rows, warnings
     seen = pd.Index(examples.hashes[rows]).isin(recipe.start.seen)
     note = Message("Left out: {texts} that the starting lexicon was built from.", texts=text_count(seen.sum()))
-    return rows[~seen], [note] if seen.any() else []
+    return rows[~seen], [note, *warnings] if seen.any() else warnings
 
 
 def rebuilt_scorer(scorer: Scorer, part: Lexicon) -> Scorer:
@@ -104,7 +110,9 @@ def _stored_fit(recipe: Recipe, train: Examples, path: Path, progress: Progress)
     return part
 
 
-@cached(LRUCache(3), lambda recipe, examples, seed, *_: recipe.digest(examples, seed), threading.Lock())
+@cached(
+    LRUCache(3), lambda recipe, examples, seed, *_: (recipe.digest(examples, seed), recipe.held_out), threading.Lock()
+)
 def _test_on_fifth(
     recipe: Recipe, examples: Examples, seed: int, corpus: Corpus, progress: Progress, part: Lexicon | None = None
 ) -> Evaluation | None:
@@ -124,7 +132,15 @@ def _test_on_fifth(
         held=len(held),
     )
     skipped = len(held) - len(tested)
-    return Evaluation(scorer, test, scorer.score(test.tokens), skipped=skipped, notes=[note, *notes], seed=seed)
+    return Evaluation(
+        scorer,
+        test,
+        scorer.score(test.tokens),
+        held_out=recipe.held_out,
+        skipped=skipped,
+        notes=[note, *notes],
+        seed=seed,
+    )
 
 
 def held_out_evaluation(

@@ -18,6 +18,10 @@ from ..tokens.cache import Examples, tokenize_corpus
 from .figures import Evaluation
 
 Testable = str | Path | Lexicon | SentimentAnalyzer
+UNRECORDED = Message(
+    "This lexicon, or a part of it, does not record its corpus. If it was built from these texts, "
+    "the figures flatter it."
+)
 
 
 def text_count(count: int) -> Plural:
@@ -58,12 +62,9 @@ def evaluate_examples(scorer: Scorer, examples: Examples) -> Evaluation:
     elif seen.any():
         notes.append(Message("Left out: {texts} that the lexicon was built from.", texts=text_count(seen.sum())))
         usable &= ~seen
-    elif held_out is None and lexicon.freq.any() and not lexicon.credit:
-        notes.append(
-            Message(
-                "This lexicon does not record its corpus. If it was built from these texts, the figures flatter it."
-            )
-        )
+    if held_out is not False and lexicon.has_unrecorded_texts:
+        held_out = None
+        notes.append(UNRECORDED)
     tested = examples if usable.all() else examples.take(np.flatnonzero(usable))
     skipped = len(examples) - len(tested)
     return Evaluation(scorer, tested, scorer.score(tested.tokens), lexicon.threshold, held_out, skipped, notes)

@@ -101,6 +101,13 @@ class BaseLexicon:
     def language(self) -> str:
         return self.tokenizer.language
 
+    @property
+    def has_unrecorded_texts(self) -> bool:
+        """Whether it, or a part of it, was counted from texts that `seen` lacks, as a table imported from CSV was."""
+        if self.details.get("unrecorded_texts") or self.start is not None and self.start.has_unrecorded_texts:
+            return True
+        return self.seen is None and not self.credit and bool(self.freq.any())
+
     @cached_property
     def poles(self) -> tuple[int, int] | None:
         """The columns of POS and NEG, if the lexicon has both."""

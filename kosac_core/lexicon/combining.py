@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
@@ -19,13 +20,14 @@ def union_entries(lexicons: Sequence[Lexicon]) -> tuple[pa.Array, list[np.ndarra
     return coded.dictionary, np.split(coded.indices.to_numpy(), np.cumsum([len(each) for each in lexicons])[:-1])
 
 
-def _credit(lexicons: Sequence[Lexicon]) -> str:
-    return " ".join(dict.fromkeys(lexicon.credit for lexicon in lexicons if lexicon.credit))
-
-
-def _seen(lexicons: Sequence[Lexicon]) -> np.ndarray | None:
+def _origins(lexicons: Sequence[Lexicon]) -> dict[str, Any]:
+    """The fields that say where a combined lexicon came from."""
     known = [lexicon.seen for lexicon in lexicons if lexicon.seen is not None]
-    return fingerprints(*known) if known else None
+    return {
+        "credit": " ".join(dict.fromkeys(lexicon.credit for lexicon in lexicons if lexicon.credit)),
+        "seen": fingerprints(*known) if known else None,
+        "details": {"unrecorded_texts": True} if any(lexicon.has_unrecorded_texts for lexicon in lexicons) else {},
+    }
 
 
 def add_lexicons(lexicons: Sequence[Lexicon]) -> Lexicon:
@@ -39,9 +41,7 @@ def add_lexicons(lexicons: Sequence[Lexicon]) -> Lexicon:
     counts = np.zeros((len(entries), len(labels)), dtype=np.int64)
     for lexicon, rows in zip(lexicons, places, strict=True):
         counts[rows[:, None], [labels.index(label) for label in lexicon.labels]] += lexicon.counts
-    return Lexicon(
-        entries, labels, counts, tokenizer=lexicons[0].tokenizer, credit=_credit(lexicons), seen=_seen(lexicons)
-    )
+    return Lexicon(entries, labels, counts, tokenizer=lexicons[0].tokenizer, **_origins(lexicons))
 
 
 def blend(first: Lexicon, second: Lexicon, weight: float = 0.5) -> Lexicon:
@@ -76,8 +76,7 @@ def blend(first: Lexicon, second: Lexicon, weight: float = 0.5) -> Lexicon:
         kind="counted" if all(lexicon.kind == "counted" for lexicon, _ in parts) else "blended",
         tokenizer=replace(main.tokenizer, words=words),
         damped=any(lexicon.damped for lexicon, _ in parts),
-        credit=_credit([first, second]),
-        seen=_seen([first, second]),
         pinned=pinned if pinned.any() else None,
+        **_origins([first, second]),
     )
     return blended.take(np.flatnonzero(counts.any(axis=1) | weights.any(axis=1) | pinned))

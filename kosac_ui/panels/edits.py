@@ -150,7 +150,7 @@ def last_edit(
             return
         now, before = figures
         fixed, broken = np.flatnonzero(now.right & ~before.right), np.flatnonzero(before.right & ~now.right)
-        name = N_("Accuracy (not held out)") if now.held_out is False else N_("Held-out accuracy")
+        name = {True: N_("Held-out accuracy"), False: N_("Accuracy (not held out)"), None: N_("Accuracy")}[now.held_out]
         effect = _(
             "{figure} on {corpus}: {before:.2%} → **{now:.2%}** ({fixed:,} fixed, {broken:,} broken).",
             figure=Message(name),
