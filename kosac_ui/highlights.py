@@ -16,7 +16,7 @@ from kosac_core.tokens import Tokens, written_form
 
 from . import address, drafts
 from .language import _, plain, plain_n
-from .palette import MUTED, colour, marked
+from .palette import MUTED, colour, marked, signed
 from .parts import draw
 from .services.highlights import WordScore, toward_verdict, word_scores
 
@@ -54,14 +54,14 @@ def _tip(lexicon: Lexicon, matches: list[Match]) -> list[list[str]]:
         ]
         lines.append(
             [
-                f"{written_form(match.entry)}  {match.contribution:+.2f}",
+                f"{written_form(match.entry)}  {signed(match.contribution)}",
                 " · ".join(filter(None, [*facts, rule_words(match)])),
             ]
         )
     if rest := matches[_TIP_LINES:]:
         total = sum(match.contribution for match in rest)
         others = plain_n("{count:,} other match", "{count:,} other matches", count=len(rest))
-        lines.append([f"{others}  {total:+.2f}", ""])
+        lines.append([f"{others}  {signed(total)}", ""])
     return lines
 
 

@@ -25,3 +25,8 @@ def marked(label: str, labels: Sequence[str] = ()) -> str:
 
 def positive_first(labels: Sequence[str]) -> list[str]:
     return sorted(labels, key=lambda label: (label != "POS", label != "NEG"))
+
+
+def signed(number: float) -> str:
+    """Never -0.00."""
+    return f"{number:+.2f}" if round(number, 2) else "0.00"

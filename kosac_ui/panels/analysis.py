@@ -14,7 +14,7 @@ from .. import drafts, parts, state
 from ..highlights import contributions, lit_rows, page_of, rule_words
 from ..language import _, md, n_, plain, say, translate
 from ..notices import explained
-from ..palette import colour, marked, positive_first
+from ..palette import colour, marked, positive_first, signed
 from ..services.highlights import WordScore, toward_verdict, word_scores
 from ..services.lines import split_lines
 from .features import six_features
@@ -196,9 +196,9 @@ def _all_matches(scorer: Scorer, analysis: Analysis) -> None:
             "aside": " · ".join(filter(None, [match.entry, rule_words(match)])),
             "cells": [
                 f"{lexicon.freq[match.row]:,}",
-                f"{lexicon.weight[match.row]:+.2f}",
+                signed(lexicon.weight[match.row]),
                 f"{match.factor:.2f}",
-                f"{match.contribution:+.2f}",
+                signed(match.contribution),
             ],
         }
         for match in ranked[page_of("matches", len(ranked), 12)]

@@ -15,12 +15,12 @@ from .. import parts, state
 from ..charts.basic import side_bars
 from ..charts.terms import term_map as term_map_chart
 from ..language import _, language, md, plain, plain_n, translate
-from ..palette import MUTED, colour, marked
+from ..palette import MUTED, colour, marked, signed
 from ..parts import Column, open_entry
 from ..services.browsing import NO_LABEL, Browser, View
 from ..services.curating import EDITED
 from .filters import RANKING_NAMES, label_title, pager
-from .ticks import entry_row, signed
+from .ticks import entry_row
 
 PAGE = 25
 

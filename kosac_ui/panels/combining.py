@@ -18,7 +18,7 @@ from ..downloads import offer_table
 from ..frame import notes, sections
 from ..highlights import page_of
 from ..language import _, md, n_, plain, say, translate
-from ..palette import marked
+from ..palette import marked, signed
 from ..parts import draw, entry_table
 from ..services.comparing import compare
 from .edits import evaluations
@@ -102,7 +102,9 @@ def comparing() -> None:
             label, freq = row[f"label_{side}"], row[f"freq_{side}"]
             if pd.isna(freq):
                 return "—"
-            return f"{'' if pd.isna(label) else marked(label, lexicon.labels)} {row[f'weight_{side}']:+.2f} ({freq:,})"
+            return (
+                f"{'' if pd.isna(label) else marked(label, lexicon.labels)} {signed(row[f'weight_{side}'])} ({freq:,})"
+            )
 
         return write
 

@@ -11,6 +11,7 @@ from kosac_core.tokens import written_form
 from .. import state
 from ..language import _, md, plain
 from ..notices import action, callback, explained
+from ..palette import signed
 from ..services.browsing import Browser, View
 from ..services.curating import stop_words_for, without_stop_words
 from ..services.evidence import Texts, examples_of
@@ -18,7 +19,7 @@ from ..services.workspace import Item
 from . import edits, quotes, stoplists
 from .browsing import PAGE
 from .filters import choice, label_title, pager
-from .ticks import curating_actions, entry_row, signed, tick_table
+from .ticks import curating_actions, entry_row, tick_table
 
 
 def curate(browser: Browser, view: View, labels: list[str]) -> None:

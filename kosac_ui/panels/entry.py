@@ -13,13 +13,13 @@ from ..frame import sections
 from ..highlights import PAGE, page_of, text_list
 from ..language import _, md, plain, translate
 from ..notices import explained
-from ..palette import marked, positive_first
+from ..palette import marked, positive_first, signed
 from ..parts import Column, entry_table
 from ..services.curating import EDITED, STOPPED, statuses
 from ..services.evidence import concordance, in_context, other_forms, related, similar_entries
 from . import edits, quotes
 from .curating import effect_of_last_edit
-from .ticks import entry_row, label_actions, signed, tick_table
+from .ticks import entry_row, label_actions, tick_table
 
 
 def show_open_entry() -> None:

@@ -9,7 +9,7 @@ from .. import address, parts, pickers, state
 from ..charts.tuning import threshold_chart
 from ..highlights import highlighted_reviews
 from ..language import _, plain
-from ..palette import ACCENT, MUTED, colour, marked
+from ..palette import ACCENT, MUTED, colour, marked, signed
 from ..parts import count_columns, draw, entry_table
 from ..services.mistakes import cell_rows, misleading_entries, threshold_curve, uncovered_words
 from .figures import label_table, percent
@@ -27,7 +27,7 @@ def tested_texts(key: str, evaluation: Evaluation, rows: np.ndarray, which: str)
         if verdict < 0:
             return "—"
         if verdict in (scores.poles or ()):
-            return f"{marked(labels[verdict], labels)} {scores.polarity[0]:+.2f}"
+            return f"{marked(labels[verdict], labels)} {signed(scores.polarity[0])}"
         return f"{marked(labels[verdict], labels)} {min(scores.probabilities[0, verdict], 0.99):.0%}"
 
     highlighted_reviews(key, evaluation.scorer, evaluation.examples.tokens, rows, which, tag=tag)
@@ -106,7 +106,7 @@ def to_fix(evaluation: Evaluation) -> None:
         st.caption(_("In how many wrong verdicts each entry was the strongest pull the wrong way."))
         columns = [
             (plain("Mistakes"), lambda row: f"{row['mistakes']:,}"),
-            (plain("Weight"), lambda row: f"{row['weight']:+.2f}"),
+            (plain("Weight"), lambda row: signed(row["weight"])),
         ]
         entry_table("blamed", blamed, columns, title=plain("Entries behind the most mistakes"), tint=colour(None))
     with right:

@@ -11,7 +11,7 @@ from ..charts.terms import term_map
 from ..charts.tuning import threshold_chart
 from ..documents import chart, document, table, tag
 from ..language import translate
-from ..palette import colour, marked, positive_first
+from ..palette import colour, marked, positive_first, signed
 from ..services.browsing import Browser
 from ..services.mistakes import has_threshold, threshold_curve
 from ..services.reproducing import CITATION, Study, versions
@@ -120,7 +120,7 @@ def _entries(study: Study) -> Iterator[str]:
     for label in positive_first(labels):
         top = browser.entries(view, label, 20)[0][["reading", "entry", "freq", "share", "weight"]]
         rows = (
-            (word, entry, f"{freq:,}", percent(share) if freq else "", f"{weight:+.2f}")
+            (word, entry, f"{freq:,}", percent(share) if freq else "", signed(weight))
             for word, entry, freq, share, weight in top.itertuples(index=False)
         )
         head = [Message("Entry"), "", Message("Seen"), Message("Under {label}", label=label), Message("Weight")]

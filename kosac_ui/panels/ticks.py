@@ -21,10 +21,6 @@ _BADGES = {ACCEPTED: N_("accepted"), EDITED: N_("edited"), STOPPED: N_("stop lis
 _FORMS_NAMED = 3
 
 
-def signed(weight: float) -> str:
-    return f"{weight:+.2f}" if round(weight, 2) else "0.00"
-
-
 def entry_row(record: Mapping[Any, Any], statuses: Mapping[str, str], cells: Sequence[str]) -> dict[str, Any]:
     """An entry as people read it, with its tagged form and the word's other forms beside it."""
     entry, reading, forms = record["entry"], record["reading"], record.get("forms", [])

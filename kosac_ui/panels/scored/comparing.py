@@ -85,7 +85,7 @@ def show_comparison(reader: Reader) -> None:
             for side, pick, count, size in zip(sides, picks, (row.first, row.second), sizes, strict=True)
         ]
         larger = picks[int(row.gap < 0)]
-        gap = {"text": f"{100 * row.gap:+.1f}", "pick": larger, "strong": sure}
+        gap = {"text": f"{100 * row.gap:+z.1f}", "pick": larger, "strong": sure}
         rows.append([{"text": name, "pick": larger}, *shares, gap, {"text": gap_verdict(row.p), "faint": not sure}])
         if row.topic:
             reader.start_with(larger)
