@@ -154,6 +154,8 @@ def main(sizes: list[str]) -> None:
             header(f"{size:,} reviews: K = {k:.1f} s", "Time", "Ratio")
             commands(corpus, folder, report)
             python(corpus, folder, report)
+            for stored in folder.glob("cache/*/held-out-*"):  # or the page would use the command's fit
+                stored.unlink()
             with serving([*COMMAND, "--no-browser"]) as (address, server), peak_memory(server) as peak:
                 with open_page() as page:
                     page.set_default_timeout(1000 * (30 + 2 * k))

@@ -10,7 +10,7 @@ from scipy import stats
 from sklearn import metrics
 
 from kosac_core import Corpus, KosacError, SentimentAnalyzer, add_lexicons, blend, build_lexicon, evaluate
-from kosac_core.evaluation.comparing import against_bundled, compare_lexicons
+from kosac_core.evaluation.comparing import against_bundled, compare_evaluations, compare_lexicons
 from kosac_core.evaluation.folds import cross_validate, fold_numbers
 from kosac_core.evaluation.holdout import build_and_test, held_out_evaluation
 from kosac_core.lexicon.base import Edit
@@ -300,3 +300,15 @@ def test_counts_without_a_record_of_their_texts_are_never_called_held_out():
     for result in *results, held_out_evaluation(adapted, corpus), cross_validate(adapted, corpus, folds=2):
         assert result.held_out is None and "does not record its corpus" in str(result.notes[-1])
     assert evaluate(blend(other, scored({"fine": 1}, language="en")), corpus).held_out is True
+
+
+@pytest.mark.parametrize("order", [1, -1])
+def test_a_comparison_is_that_of_each_lexicons_own_evaluation(order):
+    corpus, pair = sample("en"), [sample_lexicon("en"), scored({"good": 1, "bad": -1}, language="en")][::order]
+    separately = compare_evaluations(*(held_out_evaluation(lexicon, corpus) for lexicon in pair))
+    together = compare_lexicons(*pair, corpus)
+    assert (together.p_value, together.first.rows) == (separately.p_value, separately.first.rows)
+    for name in "accuracy", "coverage", "held_out":
+        assert [getattr(each, name) for each in (together.first, together.second)] == [
+            getattr(each, name) for each in (separately.first, separately.second)
+        ]

@@ -1,7 +1,7 @@
 """Two lexicons on the same texts, and whether the gap between them is more than chance."""
 
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any
 
 import numpy as np
@@ -15,7 +15,7 @@ from ..tokens.cache import Examples
 from .figures import Evaluation
 from .folds import cross_validate
 from .holdout import held_out_evaluation, own_recipe
-from .measuring import Testable, evaluate_examples, examples_for, scorer_for, text_count
+from .measuring import Testable, evaluate_examples, examples_for, of_corpus, scorer_for, text_count
 
 BUNDLED_LEXICONS = {"ko": "reviews", "en": "english"}
 FIGURE_WORDS = {"accuracy": N_("accuracy"), "balanced_accuracy": N_("balanced accuracy")}
@@ -159,14 +159,21 @@ def compare_lexicons(
     progress: Progress = quiet,
 ) -> Comparison:
     """Test both on texts that neither has seen. One built from this corpus is held out, or cross-validated."""
-
-    def tested(lexicon: Testable) -> Evaluation:
-        loaded = scorer_for(lexicon).lexicon
-        if folds is not None and own_recipe(loaded, examples_for(loaded, corpus, progress)):
-            return cross_validate(lexicon, corpus, folds=folds, seed=seed, scoring=scoring, progress=progress)
-        return held_out_evaluation(lexicon, corpus, seed=seed, scoring=scoring, progress=progress)
-
-    return compare_evaluations(tested(first), tested(second))
+    pair, results = (first, second), {}
+    scorers = [scorer_for(lexicon, scoring) for lexicon in pair]
+    examples = [examples_for(scorer.lexicon, corpus, progress) for scorer in scorers]
+    options: dict[str, Any] = {"seed": seed, "scoring": scoring, "progress": progress}
+    for side in 0, 1:
+        if own_recipe(scorers[side].lexicon, examples[side]):
+            test = held_out_evaluation if folds is None else partial(cross_validate, folds=folds)
+            results[side] = test(pair[side], corpus, **options)
+    wanted = next((result.examples.hashes for result in results.values()), examples[0].hashes)
+    for side in {0, 1} - set(results):  # only on the texts that the other was tested on
+        progress(N_("Testing on held-out texts"), 0, 1)
+        rows = np.flatnonzero(pd.Index(examples[side].hashes).isin(wanted))
+        result = evaluate_examples(scorers[side], examples[side].take(rows))
+        results[side] = of_corpus(replace(result, skipped=len(corpus) - result.rows), corpus, examples[side])
+    return compare_evaluations(results[0], results[1])
 
 
 def against_bundled(evaluation: Evaluation) -> Comparison | None:

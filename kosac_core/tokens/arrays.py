@@ -154,6 +154,8 @@ class Tokens:
         return len(self.texts)
 
     def take(self, rows: np.ndarray) -> "Tokens":
+        if len(rows) == len(self) and np.array_equal(rows, np.arange(len(self))):
+            return self
         lengths = self.offsets[rows + 1] - self.offsets[rows]
         offsets = offsets_of(lengths)
         copies = {name: np.empty(offsets[-1], getattr(self, name).dtype) for name in PER_TOKEN}

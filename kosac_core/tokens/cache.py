@@ -15,7 +15,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import pairwise
 from pathlib import Path
-from weakref import WeakKeyDictionary
+from weakref import WeakKeyDictionary, WeakValueDictionary
 
 import numpy as np
 import pandas as pd
@@ -33,6 +33,7 @@ PART_CHARS = 150_000
 _PREVIEW_PARTS = 4
 _ARRAYS = (*PER_TOKEN, "offsets")
 _in_memory: WeakKeyDictionary[Corpus, tuple[Tokenizer, "Examples"]] = WeakKeyDictionary()
+_loaded: WeakValueDictionary[Path, Tokens] = WeakValueDictionary()  # a corpus and a scored file of the same texts share
 
 
 @dataclass(frozen=True, eq=False)
@@ -120,7 +121,7 @@ def tokenize_all(
         return tokenizer.tokenize([])
     root = cache_folder(texts, cache_dir)
     whole, unfinished = root / f"{tokenizer.signature}.npz", root / tokenizer.signature
-    tokens = _read(whole, array)
+    tokens = (_loaded.get(whole) if whole.exists() else None) or _read(whole, array)
     if tokens is None:
         copies = array.dictionary_encode().indices.to_numpy()
         order = np.random.RandomState(0).permutation(copies.max() + 1)  # RandomState's stream never changes
@@ -135,6 +136,7 @@ def tokenize_all(
         if _write(whole, tokens):
             shutil.rmtree(unfinished, ignore_errors=True)
         _trim(root)
+    _loaded[whole] = tokens
     with suppress(OSError):
         os.utime(root)
     return tokens

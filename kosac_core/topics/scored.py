@@ -14,7 +14,7 @@ from ..lexicon.model import Lexicon
 from ..messages import N_, KosacError, Message, Progress, quiet
 from ..reading import Source, Table, clean_texts, guess_layout, read_table
 from ..scoring.explaining import language_notes
-from ..scoring.scorer import Scorer, Scores, find_mixed, in_other_language
+from ..scoring.scorer import Scorer, Scores, find_mixed, in_other_language, in_pieces
 from ..tokens.arrays import Tokens
 from ..tokens.cache import tokenize_all
 
@@ -34,7 +34,8 @@ class ScoredFile:
     @cached_property
     def mixed(self) -> np.ndarray:
         """Whether each text both praises and complains."""
-        return find_mixed(self.tokens, self.scorer.score_clauses(self.tokens))
+        parts = in_pieces(lambda piece: find_mixed(piece, self.scorer.score_clauses(piece)), self.tokens)
+        return np.concatenate(list(parts))
 
     def results(self, *, typed: bool = True, **more: object) -> pd.DataFrame:
         """Every row and column of the file, then the results and any `more`. With no verdict, the score is empty."""

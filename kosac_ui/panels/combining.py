@@ -7,12 +7,12 @@ import numpy as np
 import pandas as pd
 import streamlit as st
 
-from kosac_core.evaluation import Comparison, compare_evaluations
+from kosac_core.evaluation import Comparison, compare_lexicons
 from kosac_core.lexicon import Lexicon, blend
 from kosac_core.messages import Message
 from kosac_core.tokens import written_form
 
-from .. import address, pickers, state
+from .. import address, pickers, state, waiting
 from ..charts.basic import FIGURE_NAMES
 from ..downloads import offer_table
 from ..frame import notes, sections
@@ -21,7 +21,6 @@ from ..language import _, md, n_, plain, say, translate
 from ..palette import marked, signed
 from ..parts import draw, entry_table
 from ..services.comparing import compare
-from .edits import evaluations
 from .figures import MEANINGS, figure_order, percent
 from .library import save_form
 from .mistakes import tested_texts
@@ -124,13 +123,15 @@ def _tested(names: list[str], lexicons: list[Lexicon]) -> None:
         pickers.scoring()
     corpus = pickers.open_corpus(corpus_name)
     quote_corpus(corpus_name)
-    results = [evaluations(lexicon, corpus, f"compare-{number}") for number, lexicon in enumerate(lexicons)]
-    if results[0] is None or results[1] is None:
-        return
-    first, second = results[0][0], results[1][0]
-    comparison = state.remember(
-        "compared", (state.Same(first), state.Same(second)), lambda: compare_evaluations(first, second)
+    (first, second), scoring = lexicons, state.scoring()
+    comparison = waiting.computed(
+        "compare",
+        (state.Same(first), state.Same(second), state.Same(corpus), scoring),
+        lambda job: compare_lexicons(first, second, corpus, scoring=scoring, progress=job.progress),
+        heavy=waiting.is_heavy(corpus),
     )
+    if comparison is None:
+        return
     summary = say(comparison.summary(*names))
     if comparison.fair:
         low, high = (100 * bound for bound in comparison.interval)

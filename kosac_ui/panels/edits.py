@@ -57,13 +57,13 @@ def button(label: str, edit: Edit | Callable[[], Edit], *, key: str, **options: 
     st.button(label, key=f"{key}-{hash(item)}", on_click=save, **options)
 
 
-def evaluations(lexicon: Lexicon, corpus: Corpus, key: str = "evaluate") -> tuple[Evaluation, Evaluation] | None:
+def evaluations(lexicon: Lexicon, corpus: Corpus) -> tuple[Evaluation, Evaluation] | None:
     """Held-out figures with all the edits and without the last one; None while they are being worked out."""
     base, scoring = lexicon.base or lexicon, state.scoring()
     # Edits and thresholds share the unedited arrays, so neither makes the corpus be scored again.
     signature = state.Same(base.counts), state.Same(base.weights), lexicon.tokenizer, state.Same(corpus), scoring
     unedited = waiting.computed(
-        key,
+        "evaluate",
         signature,
         lambda job: held_out_evaluation(
             replace(base, tokenizer=lexicon.tokenizer, known_keys=base.keys),
@@ -75,7 +75,7 @@ def evaluations(lexicon: Lexicon, corpus: Corpus, key: str = "evaluate") -> tupl
     )
     if unedited is None:
         return None
-    latest = state.remember(f"{key}-edits", state.Same(unedited), lambda: [unedited])
+    latest = state.remember("evaluate-edits", state.Same(unedited), lambda: [unedited])
 
     def edited(edits: tuple[Edit, ...]) -> Evaluation:
         """After an edit or an undo one of the two is known, and the other differs from it in few texts."""
@@ -93,7 +93,7 @@ def evaluations(lexicon: Lexicon, corpus: Corpus, key: str = "evaluate") -> tupl
         latest[:] = edited(lexicon.edits), latest[0]
         return at_threshold(latest[0]), at_threshold(latest[1])
 
-    return state.remember(key, (state.Same(unedited), lexicon.edits, lexicon.threshold), both)
+    return state.remember("evaluate", (state.Same(unedited), lexicon.edits, lexicon.threshold), both)
 
 
 def _summary(edit: Edit) -> Message:

@@ -97,10 +97,14 @@ def seed_words(texts: Unlabelled, *, busy: bool) -> None:
         _seed_box(texts, "positive", _("Positive seed words"))
     with right:
         _seed_box(texts, "negative", _("Negative seed words"))
-    if not all(texts.record.get(side, "").strip() for side in ("positive", "negative")):
+    typed = all(texts.record.get(side, "").strip() for side in ("positive", "negative"))
+    if not typed:
         st.caption(_("Type about ten words on each side, with commas between them, and press Enter."))
+    # The texts are analysed while the seeds are typed, and stay in memory between decisions.
+    inputs = texts.item.name, texts.item
+    if not (waiting.computed("seed-texts", inputs, lambda job: texts.tokens(job.progress), heavy=False) and typed):
         return
-    signature = texts.item.name, texts.item, texts.seeds()
+    signature = *inputs, texts.seeds()
     found = waiting.computed("seeds", signature, lambda job: texts.suggest(job.progress), heavy=False)
     if found:
         if found.absent:

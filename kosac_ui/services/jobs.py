@@ -10,6 +10,8 @@ from dataclasses import dataclass, field
 from typing import Any
 from weakref import WeakSet
 
+import pyarrow as pa
+
 from kosac_core import limits
 from kosac_core.messages import N_, KosacError, Message
 
@@ -84,6 +86,7 @@ class Job:
             self.error, self.state = Message("Something went wrong. Nothing that you saved was changed."), "failed"
         finally:
             self.ended.set()
+            pa.default_memory_pool().release_unused()  # or each thread keeps the most that it ever used
 
 
 class Jobs:

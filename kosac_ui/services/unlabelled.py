@@ -144,9 +144,11 @@ class Unlabelled:
             for entries, sign in ((typed[0], 1), (typed[1], -1), ((), 0))
         )
 
+    def tokens(self, progress: Progress) -> Tokens:
+        return tokenize_all(self.texts, self.tokenizer, self.workspace.cache_dir, progress=progress)
+
     def _expand(self, progress: Progress) -> tuple[Expansion, Tokens]:
-        seeds = self.seeds()
-        tokens = tokenize_all(self.texts, self.tokenizer, self.workspace.cache_dir, progress=progress)
+        seeds, tokens = self.seeds(), self.tokens(progress)
         progress(N_("Finding words like the seeds"), 0, 1)
         return expand(tokens, self.tokenizer, *seeds), tokens
 
