@@ -301,3 +301,9 @@ def test_a_lexicons_own_corpus_is_known_by_its_texts(tmp_path):
     assert own_corpus(workspace, lexicon) == "renamed"
     workspace.delete(workspace.item("corpora", "renamed"))
     assert own_corpus(workspace, lexicon) is None
+
+
+def test_on_the_term_map_an_entry_lies_on_the_side_of_its_label():
+    browser = Browser(sample_lexicon("en", fit=True))
+    points = browser.term_map(browser.opening)
+    assert (points["lean"][points["label"] == "POS"] > 0).all() and (points["lean"][points["label"] == "NEG"] < 0).all()

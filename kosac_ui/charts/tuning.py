@@ -105,12 +105,13 @@ def learning_chart(table: pd.DataFrame) -> go.Figure:
 
 def heat_map(table: pd.DataFrame, across: str, down: str) -> go.Figure:
     x, y = ([safe(show_setting(value)) for value in table[name]] for name in (across, down))
-    scale = [[0, "#e3f3f1"], [1, "#0b6e69"]]
+    scale = [[0, "#e3f3f1"], [1, "#3aa79f"]]  # light enough throughout for dark figures
     cells = go.Heatmap(
         x=x,
         y=y,
         z=table[table["ranked_by"].iloc[0]],
         texttemplate="%{z:.1%}",
+        textfont_color="#0d1b1a",
         colorscale=scale,
         showscale=False,
         xgap=3,

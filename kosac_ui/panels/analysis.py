@@ -140,7 +140,7 @@ def _lit_text(scorer: Scorer, analysis: Analysis, words: list[WordScore]) -> Non
     with st.container(border=True):
         share = plain("This clause's share of the sum")
         parts.draw("clauses", "lit", script="analysis", rows=rows, share=share, large=len(analysis.text) < 400)
-        hints = [_("Darker is stronger. Point at a word for its entries; click for its evidence.")]
+        hints = [_("More colour means more weight. Point at a word for its entries; click for its evidence.")]
         if clauses:
             hints.insert(0, _("Each clause has its own verdict, and its share of the sum."))
         if any(part.get("flipped") for row in rows for part in row["parts"]):

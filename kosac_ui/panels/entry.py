@@ -83,7 +83,8 @@ def _figures(lexicon: Lexicon, row: int) -> None:
             interval = _("95% interval {low:.1%} to {high:.1%}", low=low, high=high)
             tip = _("The share of an entry's uses that fall under its commonest label: 0.9 is 9 uses in 10.")
             detail = _("edited") if edited else interval
-            st.metric("max.prop", f"{lexicon.max_prop[row]:.1%}", detail, "off", delta_arrow="off", help=tip)
+            title = _("{label} share", label=label) + " (max.prop)"
+            st.metric(title, f"{lexicon.max_prop[row]:.1%}", detail, "off", delta_arrow="off", help=tip)
         else:
             st.metric(_("Label"), md(marked(label, lexicon.labels)))
         tip = _("What one match adds to the log-odds: toward POS if positive, toward NEG if negative.")

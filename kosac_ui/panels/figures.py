@@ -14,7 +14,7 @@ from ..palette import marked
 from ..parts import draw
 
 MEANINGS = {
-    "accuracy": N_("Texts labelled rightly. No verdict counts as wrong."),
+    "accuracy": N_("Texts labelled rightly. One with no verdict is wrong."),
     "coverage": N_("Texts with at least one match."),
     "accuracy_covered": N_("Right among the texts with a match."),
     "balanced_accuracy": N_("The mean over labels, so a rare one counts as much."),

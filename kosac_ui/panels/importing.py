@@ -57,7 +57,9 @@ def _column_choices(columns: list[str], imported: Imported | None) -> None:
 def _strongest(lexicon: Lexicon) -> None:
     for column, label in enumerate(lexicon.labels):
         rows = np.flatnonzero((lexicon.max_value == column) & (lexicon.evidence[:, column] > 0))
-        order = np.lexsort((-lexicon.evidence[rows, column], ~lexicon.is_informative[rows]))
+        # Hundreds may tie: show short ones, from all over the list.
+        ties = np.random.default_rng(0).permutation(len(rows)), lexicon.keys.sizes[rows]
+        order = np.lexsort((*ties, -lexicon.evidence[rows, column], ~lexicon.is_informative[rows]))
         words = dict.fromkeys(written_forms(lexicon.entries.take(rows[order[:_STRONGEST]]).to_pylist()))
         st.markdown(f"**{md(marked(label, list(lexicon.labels)))}** ({len(rows):,}): {md(' · '.join(words))}")
 

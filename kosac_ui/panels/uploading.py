@@ -241,5 +241,7 @@ def summary(corpus: Corpus) -> None:
             left_out = corpus.left_out.assign(reason=corpus.left_out["reason"].map(reasons))
             offer_table(_("Rows left out"), lambda: left_out, "left-out", type="tertiary")
     if len(corpus.left_out):
-        st.caption(" · ".join(f"{reason}: {count:,}" for reason, count in left_out["reason"].value_counts().items()))
+        counts = left_out["reason"].value_counts().items()
+        lines = [n_("{reason}: {count:,} row", "{reason}: {count:,} rows", reason=why, count=n) for why, n in counts]
+        st.caption(" · ".join(lines))
     notes(advice(corpus))

@@ -18,7 +18,7 @@ from kosac_core.tokens import written_forms
 
 from .curating import STOPPED, statuses
 from .evidence import describe_rows
-from .rankings import EVEN, RANKINGS, LabelEntries, label_totals, listed_under
+from .rankings import BY_WEIGHT, EVEN, RANKINGS, LabelEntries, label_totals, listed_under
 from .words import common_words, dictionary_forms, search_entries
 
 NO_LABEL = ""
@@ -238,7 +238,8 @@ class Browser:
     def term_map(self, view: View, labels: Sequence[str] = (), most: int = 2500) -> pd.DataFrame:
         """The leading entries of `labels`, or of all, then their most frequent, with `lean`, from -1 to 1, to plot.
 
-        With POS and NEG, `lean` is the polarity of the counts corrected for skew; otherwise it is `max.prop`.
+        With POS and NEG, `lean` is the polarity of what gives an entry its label in this ranking: its weight, or
+        its counts corrected for skew. Otherwise it is `max.prop`.
         """
         lexicon, single = self.lexicon, replace(view, grouped=False)
         names = [*lexicon.labels, NO_LABEL]  # so that EVEN, which is -1, finds its name
@@ -257,8 +258,9 @@ class Browser:
         rows = pd.unique(np.concatenate([rows, frequent]))
         counts, freq = correct_skew(lexicon.counts[rows], self.totals), lexicon.freq[rows]
         if lexicon.poles:
-            lean = (counts[:, lexicon.poles[0]] - counts[:, lexicon.poles[1]]) / counts.sum(axis=1)
-            lean = np.where(freq > 0, lean, np.tanh(lexicon.weight[rows] / 2))
+            positive, negative = counts[:, list(lexicon.poles)].T
+            by_weight = (view.ranking in BY_WEIGHT) | lexicon.is_stated[rows] | (freq == 0)
+            lean = np.where(by_weight, np.tanh(lexicon.weight[rows] / 2), (positive - negative) / (positive + negative))
         else:
             lean = lexicon.max_prop[rows]
         listed = np.array(names)[listed_under(lexicon, self.totals, rows, view.ranking)]

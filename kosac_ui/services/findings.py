@@ -10,7 +10,7 @@ from scipy import sparse
 from kosac_core.labels import NEG, POS
 from kosac_core.messages import Message
 
-from .periods import FEW_TEXTS, period_name, suitable_period
+from .periods import FEW_TEXTS, spoken, suitable_period
 from .study import Selection
 from .topic_figures import by_group, by_period, standouts, star_costs
 
@@ -72,9 +72,10 @@ def _changes(selection: Selection) -> Iterator[Finding]:
     for row in found.head(_MOST_CHANGES).itertuples():
         first, stop = spans[row.set]
         periods = table.parts[first], table.parts[stop - 1]
-        values = {"topic": row.topic, "share": row.share, "rest": row.rest, "period": period_name(periods[0])}
+        values = {"topic": row.topic, "share": row.share, "rest": row.rest, "period": spoken(periods[0])}
         if stop < size:
-            values["period"] = " – ".join(dict.fromkeys(map(period_name, periods)))
+            if periods[0] != periods[1]:
+                values["period"] = Message("{first} – {last}", first=spoken(periods[0]), last=spoken(periods[1]))
             sentence = Message(
                 "Complaints about {topic} peaked in {period}: {share:.1%} of texts, against {rest:.1%} at other times.",
                 **values,

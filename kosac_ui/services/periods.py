@@ -3,6 +3,8 @@
 import numpy as np
 import pandas as pd
 
+from kosac_core.messages import Message
+
 PERIODS = ("D", "W", "M", "Q", "Y")
 FEW_TEXTS = 10
 """With fewer texts than this, a period or a group gets no share: one review is not a trend."""
@@ -50,3 +52,13 @@ def period_name(period: pd.Period) -> str:
         if period.freqstr[0] in "MQY"
         else f"{period.start_time:%Y-%m-%d}"
     )
+
+
+def spoken(period: pd.Period) -> Message | str:
+    """Its name within a sentence, where Korean needs 2026년 3월."""
+    names = {
+        "M": Message("{year}-{month}", year=period.year, month=f"{period.month:02}"),
+        "Q": Message("{year} Q{quarter}", year=period.year, quarter=period.quarter),
+        "Y": Message("{year}", year=period.year),
+    }
+    return names.get(period.freqstr[0], period_name(period))

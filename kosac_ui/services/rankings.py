@@ -9,6 +9,7 @@ import numpy as np
 from kosac_core.lexicon import Lexicon
 from kosac_core.stats import wilson
 
+BY_WEIGHT = ("impact", "weight")  # the other rankings go by counts
 EVEN = -1
 """In place of a label's column, for an entry that leans toward no label."""
 _PRIOR = 0.02  # the Dirichlet prior is the whole corpus at this strength
@@ -93,7 +94,7 @@ def _largest(columns: list[np.ndarray]) -> np.ndarray:
 
 def listed_under(lexicon: Lexicon, totals: np.ndarray, rows: np.ndarray, ranking: str) -> np.ndarray:
     """The column of each row's label, or EVEN. An edited or imported entry goes by its weight in every ranking."""
-    if ranking in ("impact", "weight"):
+    if ranking in BY_WEIGHT:
         return _largest([column[rows] for column in lexicon.evidence.T])
     counts, freq = [column[rows] for column in lexicon.counts.T], lexicon.freq[rows]
     if ranking != "max.prop":  # Pearson's residuals: how far each count exceeds what the label's size would give it
