@@ -93,6 +93,12 @@ def pages(page: Page, address: str, corpus: Path, report: Report) -> None:
     def upload(path: Path) -> Callable[[], None]:
         return lambda: page.locator("input[type=file]").set_input_files(path)
 
+    def analyse() -> None:
+        section(page, "Seed words").click()
+        page.get_by_text("Type about ten words").wait_for()
+        wait_until_idle(page)
+        page.get_by_test_id("stProgress").wait_for(state="detached")
+
     name = corpus.stem
     page.goto(f"{address}/build")
     until("upload", upload(corpus), "Use another file")
@@ -132,7 +138,7 @@ def pages(page: Page, address: str, corpus: Path, report: Report) -> None:
     until("upload without labels", upload(plain), "No labels?")
     until("the first text to label", click("Label a little"), "Saved so far")
     report("Page: a label", lap(page, lambda: page.keyboard.press("1"), ".text", "keydown") / 1000)
-    section(page, "Seed words").click()
+    until("analysing the texts for seed words", analyse)
     for side, seeds in zip(("Positive", "Negative"), SEEDS, strict=True):
         wait_until_idle(page)
         page.get_by_role("textbox", name=f"{side} seed words").fill(seeds)

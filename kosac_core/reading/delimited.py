@@ -26,7 +26,7 @@ _LINE_CHARS = 200 * limits.TEXT_CHARS
 _FENCE = re.compile(r"```\w*\s*")
 _COMMENT = re.compile(r"[#;]([ #;].*|[^\t,;]*)\s*")
 _CREDIT = re.compile(r"://|\w ?: \w")
-_SEPARATOR_LINE = re.compile(r'"?sep=([^\w "\x80-\U0010ffff])"?[,;]*\s*')
+_SEPARATOR_LINE = re.compile(r'"?sep=([\t!#-/:-@\\^|~])"?[,;]*\s*')
 _THOUSANDS = re.compile(r"(?<=\d),\d{3}(?=[^\d\s]|\s+\S)")
 
 csv.field_size_limit(max(csv.field_size_limit(), 2 * _LINE_CHARS))
