@@ -60,7 +60,7 @@ def test_a_damaged_file_is_read_once_its_encoding_is_chosen(user):
     user.upload(
         "cut.csv", stars([1, 5] * 20).encode("cp949", "ignore") + "배송이 빨라요".encode("cp949")[:-1] + b",5\n"
     )
-    user.see("cut in half")
+    user.see("cut a character in half")
     user.click("Reading options")
     user.choose("Encoding", "CP949")
     user.see("Rows with damaged characters", "41 rows used")

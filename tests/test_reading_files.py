@@ -78,10 +78,17 @@ def test_accents_in_utf_8_are_not_taken_for_hangul():
     assert cells(table_of("word,label\nRoë Fäbé Voçtôdô,1\n")) == [["Roë Fäbé Voçtôdô", "1"]]
 
 
-def test_english_from_windows_decodes():
-    text = "text,label\nIt’s a lovely café – truly “first class”,1\n"
-    data = text.encode("cp1252")
-    assert data.decode(guess_encoding(data)) == text
+@pytest.mark.parametrize("text", ["It’s", "It’s lovely… truly “first class”"])
+def test_english_from_korean_excel_decodes(text):
+    assert cells(read_table(Upload("a.csv", f"text,label\n{text},1\n".encode("cp949")))) == [[text, "1"]]
+
+
+def test_english_from_western_excel_is_read_on_request():
+    text = "It’s a lovely café – truly “first class”"
+    upload = Upload("a.csv", f"text,label\n{text},1\n".encode("cp1252"))
+    with pytest.raises(KosacError, match="Western.*--encoding.*cp1252"):
+        read_table(upload)
+    assert cells(read_table(upload, encoding="cp1252")) == [[text, "1"]]
 
 
 @pytest.mark.parametrize(
@@ -89,6 +96,7 @@ def test_english_from_windows_decodes():
     [
         ("cp949", "배송이 빨라요", lambda data: data.replace("요,1\n9".encode("cp949"), b"\xbf,1\n9")),
         ("utf-8", "배송이 빨라요", lambda data: data.replace(b"\x94,1\n9", b",1\n9")),
+        ("cp949", "It’s fine.", lambda data: data.replace(b",1\n9", b"\xa1,1\n9")),
         ("utf-8", "It’s fine", lambda data: data.replace(b",1\n9", b"\xe9,1\n9")),
     ],
 )
@@ -96,7 +104,7 @@ def test_one_damaged_byte_is_refused_with_the_way_out(encoding, text, damage):
     upload = Upload(
         "a.csv", damage("".join(["id,text,label\n", *(f"{n},{text},1\n" for n in range(20))]).encode(encoding))
     )
-    with pytest.raises(KosacError, match="cut in half.*--encoding"):
+    with pytest.raises(KosacError, match="cut a character in half.*--encoding"):
         read_table(upload)
     table = read_table(upload, encoding=encoding)
     assert (table.frame["text"] == text).sum() == 19

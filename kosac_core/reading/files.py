@@ -31,7 +31,7 @@ _GZIP, _PARQUET, _WORKBOOK = b"\x1f\x8b", b"PAR1", (b"PK\x03\x04", b"\xd0\xcf\x1
 _OTHER_FORMAT = re.compile(rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|%PDF-|RIFF....WEBP|\{\\rtf|SQLite format", re.DOTALL)
 _MARKUP = re.compile(r"(?i)\s*<(!doctype|html|\?xml|table|meta|head)\b")
 _CONTROL = re.compile("[\x00-\x08\x0e-\x19]")
-_MULTIBYTE = re.compile(rb"[\xa4\xb0-\xc8][\xa1-\xfe]|\xc3[\x80-\xa0]|[\xe2\xe3\xea-\xf0][\x80-\xbf]{2}")
+_GUESSED = ["utf_8", "cp949", "utf_16"]  # not CP1252, in which a damaged file would pass
 _SUPERSETS = {"utf-8": "utf-8-sig", "euc_kr": "cp949"}
 
 
@@ -88,12 +88,11 @@ def read_bytes(source: Source) -> Upload:
 
 
 def guess_encoding(data: bytes) -> str | None:
-    """No setting of the library tells damaged UTF-8 or CP949 from CP1252, in which nearly any bytes are valid."""
-    matches = from_bytes(
-        data, cp_isolation=["utf_8", "cp949", "utf_16", "cp1252"], threshold=100, preemptive_behaviour=False
-    )
-    found = [match.encoding for match in matches if match.encoding != "cp1252" or not _MULTIBYTE.search(data)]
-    return "utf_8" if "utf_8" in found else next(iter(found), None)  # UTF-8's accents can pass for Hangul in CP949
+    """The first encoding in which every byte is valid. The library's test of tidiness is off: reviews fail it."""
+    match = from_bytes(
+        data, steps=1, chunk_size=1, threshold=100, cp_isolation=_GUESSED, preemptive_behaviour=False
+    ).best()
+    return match.encoding if match else None
 
 
 def _codec(encoding: str) -> str:
@@ -112,9 +111,9 @@ def _damaged(name: str) -> KosacError:
 
 def _not_text(name: str) -> KosacError:
     return KosacError(
-        "{name} is not text in one known encoding. A character may have been cut in half when it was exported. "
+        "{name} is not text in a known encoding. It may be Western, or an export may have cut a character in half. "
         "Choose its encoding under Reading options or with --encoding: cp949 for a CSV from Korean Excel, "
-        "otherwise usually utf-8. Damaged characters are then marked and counted.",
+        "cp1252 for English from abroad, otherwise usually utf-8. Damaged characters are then marked and counted.",
         name=name,
     )
 
