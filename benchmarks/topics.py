@@ -1,6 +1,6 @@
 """Topics: how often a mention gets the right verdict, and how long topics, filters and edits take.
 
-python -m benchmarks.topics [accuracy | speed | memory]
+python -m benchmarks.topics [accuracy | speed]
 """
 
 import sys
@@ -12,7 +12,6 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-import psutil
 
 from kosac_core.importing.catalogue import load_lexicon
 from kosac_core.reading import Table, read_table
@@ -26,7 +25,7 @@ from kosac_ui.services.study import Filters, Study
 from kosac_ui.services.topic_figures import star_costs
 from kosac_ui.services.topic_tables import quotes
 
-from .common import DATA, TRAIN, bare_kiwi, header, peak_memory, row
+from .common import DATA, TRAIN, bare_kiwi, header, row
 
 
 def labelled_mentions() -> pd.DataFrame:
@@ -61,19 +60,18 @@ def accuracy() -> None:
         row(name, len(gold), f"{len(score) / len(gold):.3f}", *(f"{figure:.3f}" for figure in figures))
 
 
-def _large_file(copies: int) -> ScoredFile:
-    """NSMC train with made-up dates, stars and a thousand products. Its tokens are repeated, not analysed again."""
-    small = score_table(Scorer(load_lexicon("reviews")), read_table(TRAIN), "document")
-    rows, random = np.tile(np.arange(len(small.tokens)), copies), np.random.default_rng(0)
-    tokens = small.tokens.take(rows)
+def _large_file() -> ScoredFile:
+    """NSMC train with made-up dates, stars and a thousand products."""
+    scored = score_table(Scorer(load_lexicon("reviews")), read_table(TRAIN), "document")
+    tokens, random = scored.tokens, np.random.default_rng(0)
     cells = {
         "date": pd.date_range("2024-01-01", periods=730).strftime("%Y-%m-%d"),
         "stars": pd.Index(list("12345")),
         "product": pd.Index([f"product {number}" for number in range(1000)]),
     }
-    columns = {name: values[random.integers(len(values), size=len(rows))] for name, values in cells.items()}
+    columns = {name: values[random.integers(len(values), size=len(tokens))] for name, values in cells.items()}
     table = Table(pd.DataFrame({"document": pd.Series(tokens.texts, dtype="str"), **columns}))
-    return replace(small, table=table, tokens=tokens, scores=small.scores.take(rows), foreign=small.foreign[rows])
+    return replace(scored, table=table)
 
 
 def _timed(work: Callable[[], Any]) -> tuple[Any, float]:
@@ -88,8 +86,8 @@ def _first_screen(study: Study, filters: Filters) -> tuple[Any, ...]:
     return selection.shares, findings(selection), star_costs(selection), quotes(top, 7)
 
 
-def _steps(copies: int) -> dict[str, float]:
-    analysed, seconds = AnalysedFile(_large_file(copies), "reviews"), {}
+def _steps() -> dict[str, float]:
+    analysed, seconds = AnalysedFile(_large_file(), "reviews"), {}
     topics, seconds["Suggest topics and judge their mentions"] = _timed(lambda: analysed.topics(None))
     study, seconds["Find mixed texts, and read the other columns"] = _timed(
         lambda: (analysed.verdicts, Study(analysed, topics, analysed.usual_columns))[1]
@@ -117,21 +115,12 @@ def _steps(copies: int) -> dict[str, float]:
 
 
 def speed() -> None:
-    seconds, bare = _steps(1), bare_kiwi(TRAIN)
+    seconds, bare = _steps(), bare_kiwi(TRAIN)
     header("At 150,000 reviews", "Seconds", "K")
     for name, taken in seconds.items():
         row(name, f"{taken:.2f}", f"{taken / bare:.3f}")
 
 
-def memory() -> None:
-    with peak_memory(psutil.Process()) as peak:
-        seconds = _steps(10)
-        header("At 1,500,000 reviews", "Seconds")
-        for name, taken in seconds.items():
-            row(name, f"{taken:.2f}")
-        row("Peak memory, GB", f"{peak():.2f}")
-
-
 if __name__ == "__main__":
     for part in sys.argv[1:] or ["accuracy", "speed"]:
-        {"accuracy": accuracy, "speed": speed, "memory": memory}[part]()
+        {"accuracy": accuracy, "speed": speed}[part]()
