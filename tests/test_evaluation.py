@@ -312,3 +312,10 @@ def test_a_comparison_is_that_of_each_lexicons_own_evaluation(order):
         assert [getattr(each, name) for each in (together.first, together.second)] == [
             getattr(each, name) for each in (separately.first, separately.second)
         ]
+
+
+def test_equal_figures_are_not_called_a_gap():
+    result = compare_lexicons(
+        *paired({("POS", True, False): 3, ("NEG", False, True): 3, ("POS", True, True): 5, ("NEG", True, True): 5})
+    )
+    assert str(result.summary("a", "b")).endswith("There is no gap on these texts.")

@@ -55,15 +55,16 @@ def test_unusable_and_ambiguous_files(user):
     user.chosen("Or choose a corpus", "two")
 
 
-def test_a_damaged_file_is_read_once_its_encoding_is_chosen(user):
-    user.open("build")
+@pytest.mark.parametrize(("page", "result"), [("build", "41 rows used"), ("score", "Scoring the column")])
+def test_a_damaged_file_is_read_once_its_encoding_is_chosen(user, page, result):
+    user.open(page)
     user.upload(
         "cut.csv", stars([1, 5] * 20).encode("cp949", "ignore") + "배송이 빨라요".encode("cp949")[:-1] + b",5\n"
     )
     user.see("cut a character in half")
     user.click("Reading options")
     user.choose("Encoding", "CP949")
-    user.see("Rows with damaged characters", "41 rows used")
+    user.see("Rows with damaged characters", result)
 
 
 def test_import_shows_its_guesses_and_asks_between_two_label_columns(user):

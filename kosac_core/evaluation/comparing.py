@@ -93,6 +93,8 @@ class Comparison:
         p = "p < 0.001" if self.p_value < 0.001 else f"p = {self.p_value:.3f}"
         if not self.fair:
             outcome = Message("That is no fair test: a lexicon has learned from these texts.")
+        elif abs(self.difference) < 1e-12:
+            outcome = Message("There is no gap on these texts.")
         elif self.winner is None:
             outcome = Message("The gap may be chance ({p}).", p=p)
         else:

@@ -51,9 +51,14 @@ def _keep_upload(table: Table, column: str) -> OpenFile | None:
 
 
 def _take_upload(language: str) -> OpenFile | None:
-    with st.expander(_("How the file was read")):
-        table = uploading.held_table("score")
-    guess = uploading.first_guess(table, "score", labelled=False, language=language)
+    fold = st.status(_("How the file was read"), state="complete")
+    try:
+        with fold:
+            table = uploading.held_table("score")
+        guess = uploading.first_guess(table, "score", labelled=False, language=language)
+    except KosacError:
+        fold.update(expanded=True, state="error")  # the ways out are inside
+        raise
     column = guess.text_column
     if guess.questions and "score-upload" not in st.session_state:
         column = uploading.column_select(_("Text column"), table, column, "score", "text") or column
